@@ -1,0 +1,1 @@
+"""Tables that people upload: storage, preview and prediction."""
