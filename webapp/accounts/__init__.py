@@ -1,0 +1,1 @@
+"""People, their roles and credentials, and the rule that says who may see and change what."""

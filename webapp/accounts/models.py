@@ -1,0 +1,152 @@
+"""Accounts, the secrets that stand for them, and the base of everything that has an owner."""
+
+import hashlib
+import secrets
+from collections.abc import Sequence
+
+from django.conf import settings
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+from django.db.models import F, Q
+from django.db.models.functions import Lower
+from django.utils import timezone
+
+
+def new_key() -> str:
+    return secrets.token_urlsafe(32)
+
+
+def digest_of(key: str) -> str:
+    # Keys hold 256 random bits, so a slow password hash would add nothing.
+    return hashlib.sha256(key.encode()).hexdigest()
+
+
+class Role(models.TextChoices):
+    ADMINISTRATOR = "administrator"
+    MEMBER = "member"
+    VIEWER = "viewer"
+
+
+class Limits(models.Model):
+    """What one person may use. An empty limit does not apply."""
+
+    max_unfinished_runs = models.PositiveIntegerField(
+        "unfinished runs",
+        null=True,
+        blank=True,
+        help_text="The most runs that a person may have queued, running or paused at once.",
+    )
+    max_storage_mb = models.PositiveIntegerField(
+        "storage (MB)",
+        null=True,
+        blank=True,
+        help_text="A person who stores this much can launch and upload no more.",
+    )
+
+    class Meta:
+        abstract = True
+
+
+class LabLimits(Limits):
+    """The one row of limits for members who have none of their own."""
+
+    def __str__(self) -> str:
+        return "The lab's limits"
+
+    @classmethod
+    def current(cls) -> "LabLimits":
+        return cls.objects.first() or cls(pk=1)
+
+
+class User(AbstractUser, Limits):
+    role = models.CharField(max_length=16, choices=Role, default=Role.MEMBER)
+
+    # The read-only links that this browser has opened, set for each request by the middleware.
+    share_keys: Sequence[str] = ()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                Lower("username"),
+                name="username_in_any_case",
+                violation_error_message="Somebody already has that username.",
+            )
+        ]
+
+    @property
+    def is_administrator(self) -> bool:
+        return self.role == Role.ADMINISTRATOR
+
+    @property
+    def can_create(self) -> bool:
+        return self.role != Role.VIEWER
+
+
+class Visibility(models.TextChoices):
+    LAB = "lab", "Everyone in the lab"
+    PRIVATE = "private", "Private"
+
+
+class Owned(models.Model):
+    """An experiment or a table: the fields that `webapp.accounts.access` decides by."""
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="%(class)ss")
+    visibility = models.CharField(max_length=8, choices=Visibility, default=Visibility.LAB)
+    # The secret of the read-only link; empty while there is none.
+    share_key = models.CharField(max_length=64, blank=True, db_index=True, editable=False)
+
+    class Meta:
+        abstract = True
+
+
+class Credential(models.Model):
+    """A secret that stands for a person. Only its digest is stored."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="%(class)ss")
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        abstract = True
+
+
+class Token(Credential):
+    name = models.CharField(max_length=80)
+    last_used_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class SignInLink(Credential):
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Sign-in link for {self.user}"
+
+
+class InvitationQuerySet(models.QuerySet["Invitation"]):
+    def open(self) -> "InvitationQuerySet":
+        return self.filter(Q(used__lt=F("places")), expires_at__gt=timezone.now())
+
+
+class Invitation(models.Model):
+    """A link with which up to `places` people make their own accounts."""
+
+    key = models.CharField(max_length=64, unique=True, default=new_key, editable=False)
+    role = models.CharField(max_length=16, choices=Role, default=Role.MEMBER)
+    places = models.PositiveIntegerField(default=1)
+    used = models.PositiveIntegerField(default=0)
+    created_by = models.ForeignKey(User, models.CASCADE)
+    expires_at = models.DateTimeField()
+
+    objects = InvitationQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"Invitation for {self.places} as {self.role}"
