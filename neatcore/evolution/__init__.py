@@ -1,0 +1,1 @@
+"""Mutation, crossover, species and reproduction, behind ask and tell."""

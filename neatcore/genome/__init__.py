@@ -1,0 +1,1 @@
+"""Genomes as arrays: genes, historical markings and graph order."""

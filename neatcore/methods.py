@@ -1,0 +1,107 @@
+"""Methods: named sets of settings for the one engine."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from neatcore.traits import Traits
+
+LIMITS = ("max_generations", "max_evaluations")
+
+
+@dataclass(frozen=True)
+class Method:
+    title: str
+    summary: str
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    by_trait: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """Further settings for tasks that declare a trait, applied in this order."""
+
+    def values(self, traits: Traits, *overrides: Mapping[str, Any]) -> dict[str, Any]:
+        """The settings that differ from `Settings()`; later overrides win."""
+        values: dict[str, Any] = {}
+        for trait, settings in self.by_trait.items():
+            if getattr(traits, trait):
+                values |= settings
+        values = {**self.settings, **values}
+        for layer in overrides:
+            if any(limit in layer for limit in LIMITS):
+                values |= dict.fromkeys(LIMITS)
+            values |= layer
+        return values
+
+
+_MEMORY = {"network": "recurrent", "recurrent_link_rate": 0.2}
+_LARGE_POPULATION = {
+    "population_size": 1000,
+    "weight_coefficient": 3.0,
+    "compatibility_threshold": 4.0,
+    "weight_power": 1.8,
+    "survival_fraction": 0.4,
+    "weight_mutation_rate": 0.8,
+    "add_node_rate": 0.01,
+    "add_link_rate": 0.3,
+    "toggle_rate": 0.1,
+    "reenable_rate": 0.05,
+}
+_NEAT = Method(
+    "NEAT",
+    "Stanley and Miikkulainen's method, with the settings of their own code.",
+    by_trait={"sequential": {"network": "recurrent"}, "memory": _MEMORY | _LARGE_POPULATION},
+)
+
+# Papavasileiou and Jansen, table I.
+_TABLE_ONE = {
+    "max_generations": 250,
+    "crossover_rate": 0.8,
+    "mutate_child_rate": 1.0,
+    "exclusive_mutations": False,
+    "weight_mutation_rate": 1.0,
+    "perturb_rate": 0.9,
+    "replace_rate": 0.0,
+    "perturb_all_rate": 0.0,
+    "cull_interval": None,
+}
+
+
+def _ablation(title: str, summary: str, **removed: Any) -> Method:
+    """NEAT without one of its parts, whichever settings the task's traits bring."""
+    by_trait = {trait: {**values, **removed} for trait, values in _NEAT.by_trait.items()}
+    return replace(_NEAT, title=title, summary=summary, settings=removed, by_trait=by_trait)
+
+
+METHODS: dict[str, Method] = {
+    "neat": _NEAT,
+    "fs-neat": Method(
+        "FS-NEAT",
+        "Feature selection: each network starts with one input and adds the ones that help.",
+        _TABLE_ONE | {"initial_links": "one"},
+        {"memory": _MEMORY},
+    ),
+    "fd-neat": Method(
+        "FD-NEAT",
+        "Feature deselection: networks start with every input and drop the ones that do not help.",
+        _TABLE_ONE | {"remove_input_rate": 0.1},
+        {"memory": _MEMORY},
+    ),
+    "no-growth": _ablation(
+        "No growth",
+        "NEAT with a fixed layer of ten hidden nodes and no new structure.",
+        initial_hidden_nodes=10,
+        add_node_rate=0.0,
+        add_link_rate=0.0,
+    ),
+    "initial-random": _ablation(
+        "Initial random",
+        "NEAT that starts from random topologies instead of minimal ones.",
+        initial_links="random",
+    ),
+    "non-speciated": _ablation(
+        "Non-speciated",
+        "NEAT without species, started from random topologies.",
+        initial_links="random",
+        speciation=False,
+    ),
+    "nonmating": _ablation("Nonmating", "NEAT without crossover.", crossover_rate=0.0),
+}
+DEFAULT_METHOD = "neat"

@@ -1,0 +1,1 @@
+"""Genomes turned into flat programs, and their activation."""

@@ -1,0 +1,11 @@
+from .base import Assessment as Assessment
+from .base import Context as Context
+from .base import Replay as Replay
+from .base import Scores as Scores
+from .base import Task as Task
+from .base import TaskOptions as TaskOptions
+from .base import Verdict as Verdict
+from .registry import find_task as find_task
+from .registry import registered_tasks as registered_tasks
+from .supervised import Rows as Rows
+from .supervised import SupervisedTask as SupervisedTask
