@@ -9,6 +9,7 @@ from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.db.models import F, Q
 from django.db.models.functions import Lower
+from django.urls import reverse
 from django.utils import timezone
 
 
@@ -47,15 +48,28 @@ class Limits(models.Model):
         abstract = True
 
 
-class LabLimits(Limits):
-    """The one row of limits for members who have none of their own."""
+def default_environments() -> list[str]:
+    return [
+        "Acrobot-v1",
+        "CartPole-v1",
+        "LunarLander-v3",
+        "MountainCar-v0",
+        "MountainCarContinuous-v0",
+        "Pendulum-v1",
+    ]
+
+
+class LabPolicy(Limits):
+    """The one row of what administrators decide. Its limits hold where a member has none."""
+
+    allowed_environments = models.JSONField(default=default_environments, blank=True)
 
     def __str__(self) -> str:
-        return "The lab's limits"
+        return "The lab's policy"
 
     @classmethod
-    def current(cls) -> "LabLimits":
-        return cls.objects.first() or cls(pk=1)
+    def current(cls) -> "LabPolicy":
+        return cls.objects.first() or cls(pk=1, max_unfinished_runs=20_000, max_storage_mb=5_000)
 
 
 class User(AbstractUser, Limits):
@@ -72,6 +86,9 @@ class User(AbstractUser, Limits):
                 violation_error_message="Somebody already has that username.",
             )
         ]
+
+    def __str__(self) -> str:
+        return self.username
 
     @property
     def is_administrator(self) -> bool:
@@ -97,6 +114,15 @@ class Owned(models.Model):
 
     class Meta:
         abstract = True
+
+    @property
+    def kind(self) -> str:
+        """The model's name in URLs, which is also the URL name of its page."""
+        return type(self).__name__.lower()
+
+    @property
+    def share_path(self) -> str | None:
+        return reverse("shared", args=[self.kind, self.share_key]) if self.share_key else None
 
 
 class Credential(models.Model):
@@ -150,3 +176,6 @@ class Invitation(models.Model):
 
     def __str__(self) -> str:
         return f"Invitation for {self.places} as {self.role}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("join", args=[self.key])
