@@ -1,17 +1,12 @@
 """An uploaded table. Its bytes live in the database, because workers share no disk."""
 
-from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
+from webapp.accounts.models import Owned
 
-class Dataset(models.Model):
-    owner = models.ForeignKey(
-        settings.AUTH_USER_MODEL, on_delete=models.PROTECT, related_name="datasets"
-    )
-    visibility = models.CharField(
-        max_length=10, choices=[("lab", "Lab"), ("private", "Private")], default="private"
-    )
+
+class Dataset(Owned):
     name = models.CharField(max_length=200)
     filename = models.CharField(max_length=255)
     sha256 = models.CharField(max_length=64)

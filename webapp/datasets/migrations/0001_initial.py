@@ -23,10 +23,14 @@ class Migration(migrations.Migration):
                 (
                     "visibility",
                     models.CharField(
-                        choices=[("lab", "Lab"), ("private", "Private")],
-                        default="private",
-                        max_length=10,
+                        choices=[("lab", "Everyone in the lab"), ("private", "Private")],
+                        default="lab",
+                        max_length=8,
                     ),
+                ),
+                (
+                    "share_key",
+                    models.CharField(blank=True, db_index=True, editable=False, max_length=64),
                 ),
                 ("name", models.CharField(max_length=200)),
                 ("filename", models.CharField(max_length=255)),
@@ -40,7 +44,7 @@ class Migration(migrations.Migration):
                     "owner",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT,
-                        related_name="datasets",
+                        related_name="%(class)ss",
                         to=settings.AUTH_USER_MODEL,
                     ),
                 ),
