@@ -1,0 +1,28 @@
+// Updates part of a page in place, so that focus, scrolling, open menus and clicks survive.
+
+function patch(old, next) {
+  if (old.nodeName !== next.nodeName) return old.replaceWith(next);
+  if (old.isEqualNode(next)) return;
+  if (old.nodeType !== Node.ELEMENT_NODE) return void (old.nodeValue = next.nodeValue);
+  if (old.dataset.chart && old.dataset.chart === next.dataset.chart) return;
+  if (old.nodeName === "DETAILS") next.open = old.open;
+  for (const name of old.getAttributeNames()) {
+    if (!next.hasAttribute(name)) old.removeAttribute(name);
+  }
+  for (const { name, value } of next.attributes) {
+    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  }
+  patchChildren(old, next);
+}
+
+function patchChildren(old, next) {
+  const [present, wanted] = [[...old.childNodes], [...next.childNodes]];
+  wanted.forEach((node, index) => (present[index] ? patch(present[index], node) : old.append(node)));
+  present.slice(wanted.length).forEach((node) => node.remove());
+}
+
+/** Make the content of `element` equal to `html`. */
+export function morph(element, html) {
+  const template = Object.assign(document.createElement("template"), { innerHTML: html });
+  patchChildren(element, template.content);
+}

@@ -1,0 +1,1 @@
+"""Plotly figures as plain dictionaries, and the feeds that carry them to a page."""

@@ -1,0 +1,1 @@
+"""The words, icons and number formats that all pages share."""
