@@ -1,0 +1,5 @@
+"""Statistics over runs, and the papers' published figures."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,15 @@
+from .comparison import Comparison as Comparison
+from .comparison import compare as compare
+from .design import Design as Design
+from .features import FeatureReport as FeatureReport
+from .features import feature_report as feature_report
+from .intervals import Estimate as Estimate
+from .measures import MEASURES as MEASURES
+from .measures import Measure as Measure
+from .measures import main_measure as main_measure
+from .summary import Description as Description
+from .summary import Summary as Summary
+from .summary import summarise as summarise
+from .wording import format_estimate as format_estimate
+from .wording import format_number as format_number
+from .wording import format_p as format_p
