@@ -1,0 +1,151 @@
+"""Django and Celery settings. Everything that differs between labs comes from the environment.
+
+docs/operations.md lists the variables.
+"""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import environ
+
+from webapp.site.data_folder import data_folder, stored_secret
+
+env = environ.Env()
+
+PACKAGE_DIR = Path(__file__).resolve().parents[1]
+# The wheel carries templates/ and static/ inside the package; a checkout has them beside it.
+ASSETS_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
+DATA_DIR = data_folder()
+
+DEBUG = env.bool("NEATLAB_DEBUG", False)
+SECRET_KEY = env.str("NEATLAB_SECRET_KEY", "") or stored_secret(DATA_DIR)
+
+# Addresses
+
+LAB_URL = env.str("NEATLAB_URL", "").rstrip("/")
+BEHIND_TLS_PROXY = LAB_URL.startswith("https://")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("NEATLAB_ALLOWED_HOSTS", default=[])]
+if LAB_URL:
+    ALLOWED_HOSTS.append(urlsplit(LAB_URL).hostname or "")
+    CSRF_TRUSTED_ORIGINS = [LAB_URL]
+if BEHIND_TLS_PROXY:
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # Both would bind hosts beyond the lab's own, which are not the lab's to decide for.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+
+# Application
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "webapp.accounts",
+    "webapp.datasets",
+    "webapp.experiments",
+    "webapp.workers",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+
+ROOT_URLCONF = "webapp.site.urls"
+AUTH_USER_MODEL = "accounts.User"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS_DIR / "static"]
+WHITENOISE_USE_FINDERS = True  # Served from where they are installed: there is no collectstatic.
+
+LANGUAGE_CODE = "en-gb"
+USE_I18N = False
+TIME_ZONE = env.str("NEATLAB_TIME_ZONE", "UTC")
+
+# Database
+
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+SQLITE = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "neatlab.sqlite3"}
+DATABASE = env.db_url("DATABASE_URL") if env.str("DATABASE_URL", "") else SQLITE
+if DATABASE["ENGINE"] == SQLITE["ENGINE"]:
+    DATABASE_OPTIONS = {
+        "timeout": 30,
+        # A deferred transaction that reads and then writes fails at once if another has written.
+        "transaction_mode": "IMMEDIATE",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+    }
+else:
+    DATABASE_OPTIONS = {
+        "connect_timeout": 5,
+        # A worker that freezes inside a transaction must not keep its rows locked.
+        "options": "-c idle_in_transaction_session_timeout=15s",
+    }
+DATABASES = {
+    "default": {
+        **DATABASE,
+        "OPTIONS": DATABASE_OPTIONS | DATABASE.get("OPTIONS", {}),
+        "CONN_MAX_AGE": None,
+        "CONN_HEALTH_CHECKS": True,
+    }
+}
+
+# Jobs. The database is the truth, and a message only says "work on run N".
+
+REDIS_URL = env.str("REDIS_URL", "")
+if REDIS_URL:
+    CELERY_BROKER_URL = REDIS_URL
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 5, "socket_connect_timeout": 2}
+else:
+    CELERY_BROKER_TRANSPORT = "webapp.workers.folder_broker:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(DATA_DIR / "broker")}
+CELERY_TASK_DEFAULT_QUEUE = "neatlab"
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY = False  # A message that is lost is sent again: see workers/recovery.py.
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+
+# Seconds that a run evolves between checkpoints, after which it may give way to another.
+SLICE_SECONDS = env.float("NEATLAB_SLICE_SECONDS", 2.0)
+# Seconds of silence after which a worker counts as dead and its run goes to another.
+LEASE_SECONDS = env.float("NEATLAB_LEASE_SECONDS", 15.0)
+# Seconds that one generation may take before its run fails as hung.
+GENERATION_DEADLINE_SECONDS = env.float("NEATLAB_GENERATION_DEADLINE_SECONDS", 600.0)
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(message)s", "datefmt": "%Y-%m-%d %H:%M:%S"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "webapp": {"level": "INFO"},
+        "django": {"handlers": [], "level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}
