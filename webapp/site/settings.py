@@ -46,6 +46,7 @@ INSTALLED_APPS = [
     "webapp.accounts",
     "webapp.datasets",
     "webapp.experiments",
+    "webapp.ui",
     "webapp.workers",
 ]
 

@@ -22,7 +22,7 @@ class WorkerQuerySet(models.QuerySet["Worker"]):
 
 
 class Worker(models.Model):
-    """A worker process. Its heartbeat, `seen_at`, is the lease on the run that it holds."""
+    """A worker process, which renews `seen_at` for as long as it lives."""
 
     class State(models.TextChoices):
         STARTING = "starting"
@@ -44,3 +44,14 @@ class Worker(models.Model):
 
     def __str__(self) -> str:
         return f"{self.host}, process {self.pid}"
+
+
+class Usage(models.Model):
+    """The worker time that an experiment has had lately, by which the queue takes turns."""
+
+    experiment = models.OneToOneField("experiments.Experiment", models.CASCADE, primary_key=True)
+    seconds = models.FloatField()
+    measured_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s"

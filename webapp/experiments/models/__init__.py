@@ -1,0 +1,18 @@
+from webapp.experiments.models.experiment import Experiment, Tag, Variant
+from webapp.experiments.models.history import Champion, Checkpoint, Generation, Species
+from webapp.experiments.models.run import Run
+from webapp.experiments.models.status import ACTIVE, UNFINISHED, Status
+
+__all__ = [
+    "ACTIVE",
+    "UNFINISHED",
+    "Champion",
+    "Checkpoint",
+    "Experiment",
+    "Generation",
+    "Run",
+    "Species",
+    "Status",
+    "Tag",
+    "Variant",
+]
