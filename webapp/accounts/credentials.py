@@ -36,6 +36,11 @@ def issue_sign_in_link(user: User) -> str:
     return reverse("sign-in-link", args=[key])
 
 
+def issue_reset_link(user: User) -> str:
+    """A sign-in link that opens where its holder can choose a new password."""
+    return issue_sign_in_link(user) + "?reset"
+
+
 def redeem_sign_in_link(key: str) -> User | None:
     links = SignInLink.objects.filter(
         digest=digest_of(key), expires_at__gt=timezone.now(), user__is_active=True

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from django.conf import settings
 from django.contrib.auth.models import AbstractUser
+from django.core.validators import MinValueValidator
 from django.db import models
 from django.db.models import F, Q
 from django.db.models.functions import Lower
@@ -28,6 +29,9 @@ class Role(models.TextChoices):
     VIEWER = "viewer"
 
 
+LIMITS = ("max_unfinished_runs", "max_running_runs", "max_storage_mb")
+
+
 class Limits(models.Model):
     """What one person may use. An empty limit does not apply."""
 
@@ -36,6 +40,13 @@ class Limits(models.Model):
         null=True,
         blank=True,
         help_text="The most runs that a person may have queued, running or paused at once.",
+    )
+    max_running_runs = models.PositiveIntegerField(
+        "workers at once",
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1)],
+        help_text="The queue is fair without this; set it to keep some workers idle for others.",
     )
     max_storage_mb = models.PositiveIntegerField(
         "storage (MB)",
