@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from neatcore.cli.export import export
 from neatcore.version import __version__
 
 app = typer.Typer(
@@ -33,3 +34,6 @@ def neatlab(
     ] = False,
 ) -> None:
     """Evolve neural networks with NEAT, in the browser or in the terminal."""
+
+
+app.command()(export)
