@@ -1,0 +1,12 @@
+from .columns import Column as Column
+from .limits import MAX_BYTES as MAX_BYTES
+from .limits import MAX_COLUMNS as MAX_COLUMNS
+from .limits import MAX_ROWS as MAX_ROWS
+from .limits import TableError as TableError
+from .limits import check_size as check_size
+from .options import FileOptions as FileOptions
+from .options import TableOptions as TableOptions
+from .selection import Selection as Selection
+from .selection import select as select
+from .table import data_hash as data_hash
+from .table import load_file as load_file

@@ -1,0 +1,229 @@
+"""Finds the table among a file's rows: titles above it, its header, and totals below it."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, islice, product
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from neatcore.tables import numerals
+from neatcore.tables.limits import TableError, check_shape
+
+SAMPLE_CELLS = 20_000
+BATCH_CELLS = 200_000
+FOOTER_ROWS = 10
+SUMMARY = re.compile(r"(grand |sub)?totals?:?|(sum|mean|average|median|summe|gesamt):?", re.I)
+MISSING = frozenset(
+    "".join(letters)
+    for word in ["?", "na", "n/a", "nan", "null", "<na>", "\\n"]
+    for letters in product(*zip(word, word.upper(), strict=True))
+) | {"", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+class Source(NamedTuple):
+    """What a file format delivers."""
+
+    rows: Iterator[Row]
+    notes: list[str]
+    decimal: str | None = None  # the decimal mark that the format itself suggests
+
+
+@dataclass
+class Grid:
+    """The table's text. A column is one string with a cell on each line: a byte per character."""
+
+    names: list[str]
+    columns: list[str]
+    lines: NDArray[np.int32]  # where each row stands in the file
+    has_header: bool
+    notes: list[str]
+
+
+def find_table(source: Source, header: bool | None, first_line: int | None) -> Grid:
+    """`header` and `first_line` are worked out from the rows when they are None."""
+    notes = list(source.notes)
+    rows = (
+        row for row in source.rows if row.line >= (first_line or 0) and "".join(row.cells).strip()
+    )
+    sample = _sample(rows)
+    start = 0 if first_line else _start(sample)
+    if start:
+        notes.append(
+            f"The table starts on line {sample[start].line}; "
+            f"“{_glimpse(sample[0])}” above it was skipped."
+        )
+    body = sample[start:]
+    if header is None:
+        header = _is_header(body[0], body[1:])
+    names = _take_header(body, notes) if header else []
+    if not header:
+        notes.append("There is no header, so the columns are named by position.")
+    if not body:
+        raise TableError("The file has a header but no rows of data.")
+    width = len(names) or Counter(len(row.cells) for row in body).most_common(1)[0][0]
+    columns, lines = _transpose(_without_footer(chain(body, rows), notes), width, notes)
+    names += [""] * (width - len(names))
+    kept = [index for index in range(width) if names[index] or columns[index].strip()]
+    names = _unique([names[index] or f"column {n}" for n, index in enumerate(kept, 1)], notes)
+    return Grid(names, [columns[index] for index in kept], lines, header, notes)
+
+
+def _sample(rows: Iterator[Row]) -> list[Row]:
+    sample: list[Row] = []
+    for line, cells in rows:
+        check_shape(1, len(cells))
+        sample.append(Row(line, [" ".join(cell.split()) for cell in cells]))
+        if len(sample) >= 30 and len(sample) * len(cells) > SAMPLE_CELLS:
+            break
+    if not sample:
+        raise TableError("The file is empty.")
+    return sample
+
+
+def _glimpse(row: Row) -> str:
+    return " ".join(" ".join(row.cells).split())[:60]
+
+
+def _filled(row: Row) -> set[int]:
+    return {index for index, cell in enumerate(row.cells) if cell}
+
+
+def _start(sample: list[Row]) -> int:
+    """The first row that spans the columns in use. Titles and export details are narrower."""
+    counts = Counter(chain.from_iterable(map(_filled, sample)))
+    used = sorted(index for index, count in counts.items() if count > len(sample) / 2)
+    needed = set(used[1:] or used)  # data frames leave their first column unnamed
+    start = next((n for n, row in enumerate(sample) if needed <= _filled(row)), 0)
+    while (
+        start
+        and len(needed & _filled(sample[start - 1])) >= len(needed) / 2
+        and not _is_header(sample[start], sample[start + 1 :])
+    ):
+        start -= 1
+    return start
+
+
+def _compare(row: Row, below: list[Row]) -> Counter[str]:
+    """Count how the row's cells relate to the columns below them."""
+    findings: Counter[str] = Counter()
+    for index, cell in enumerate(row.cells):
+        column = [other.cells[index] for other in below if index < len(other.cells)]
+        column = [value.casefold() for value in column if value not in MISSING]
+        if cell in MISSING or not column:
+            continue
+        if sum(map(numerals.is_number, column[:20])) > len(column[:20]) / 2:
+            findings["number" if numerals.is_number(cell) else "word above numbers"] += 1
+        elif cell.casefold() in column:
+            findings["known category"] += 1
+        elif len(set(column)) <= len(column) / 2:
+            findings["new category"] += 1
+    return findings
+
+
+def _is_header(row: Row, below: list[Row]) -> bool:
+    findings = _compare(row, below)
+    if not below:
+        return not any(map(numerals.is_number, row.cells))
+    if findings["word above numbers"]:
+        return True
+    if findings["known category"] or findings["new category"]:
+        return findings["new category"] > findings["known category"]
+    return not findings["number"] or row.cells == [str(n) for n in range(len(row.cells))]
+
+
+def _take_header(body: list[Row], notes: list[str]) -> list[str]:
+    """Remove the header from `body`, with a row of group names above it or of units below it."""
+    header = body.pop(0)
+    findings = _compare(body[0], body[1:]) if body else Counter()
+    if findings["word above numbers"] and not findings["number"] + findings["known category"]:
+        second = body.pop(0)
+        if len(set(second.cells) - {""}) > len(set(header.cells) - {""}):
+            header, second = second, header
+        notes.append(f"Line {second.line}, “{_glimpse(second)}”, is a second header: skipped.")
+    return [unicodedata.normalize("NFC", name) for name in header.cells]
+
+
+def _without_footer(rows: Iterator[Row], notes: list[str]) -> Iterator[Row]:
+    tail = list(islice(rows, FOOTER_ROWS * 2))
+    openings: Counter[str] = Counter()
+    for row in rows:
+        tail.append(row)
+        earlier = tail.pop(0)
+        if SUMMARY.fullmatch(earlier.cells[0]):
+            openings[earlier.cells[0]] += 1
+        yield earlier
+    openings.update(row.cells[0] for row in tail)
+    widest = max(len(_filled(row)) for row in tail)
+    for _ in range(min(FOOTER_ROWS, len(tail) - 1)):
+        first, *others = [cell.strip() for cell in tail[-1].cells if cell.strip()]
+        # "average" closes a table, unless it is one of the first column's categories.
+        summary = SUMMARY.fullmatch(first) and tail[-1].cells[0].strip() in (first, "")
+        remark = not others and widest > 2 and not numerals.is_number(first)
+        if not (remark or (summary and openings[first] <= 1)):
+            break
+        last = tail.pop()
+        notes.append(f"Line {last.line}, “{_glimpse(last)}”, is not a row of data: skipped.")
+    yield from tail
+
+
+def _transpose(
+    rows: Iterator[Row], width: int, notes: list[str]
+) -> tuple[list[str], NDArray[np.int32]]:
+    pieces: list[list[str]] = [[] for _ in range(width)]
+    lines: list[int] = []
+    short: list[int] = []
+    while batch := list(islice(rows, BATCH_CELLS // width)):
+        for line, cells in batch:
+            if len(cells) < width:
+                short.append(line)
+                cells += [""] * (width - len(cells))
+            elif len(cells) > width and "".join(cells[width:]).strip():
+                raise TableError(
+                    f"Line {line} has {len(cells)} cells where the table has {width} columns. "
+                    "Put quotation marks around any value that contains the separator."
+                )
+            lines.append(line)
+        check_shape(len(lines), width)
+        columns = zip(*(row.cells for row in batch), strict=False)
+        for piece, column in zip(pieces, columns, strict=False):
+            piece.append(_join(column))
+    if short:
+        notes.append(
+            f"Rows that end early ({len(short):,}, from line {short[0]}) "
+            "have their last cells counted as missing."
+        )
+    return ["\n".join(piece) for piece in pieces], np.array(lines, dtype=np.int32)
+
+
+def _join(cells: tuple[str, ...]) -> str:
+    """One line per cell, without stray spaces, and blank where the value is missing."""
+    if len(f"<{''.join(cells)}>".split(maxsplit=1)) > 1:
+        cells = tuple(" ".join(cell.split()) for cell in cells)
+    if not MISSING.isdisjoint(cells):
+        cells = tuple("" if cell in MISSING else cell for cell in cells)
+    return unicodedata.normalize("NFC", "\n".join(cells))
+
+
+def _unique(names: list[str], notes: list[str]) -> list[str]:
+    taken: set[str] = set()
+    unique = []
+    for name in names:
+        candidate, copy = name, 1
+        while candidate.casefold() in taken:
+            copy += 1
+            candidate = f"{name} ({copy})"
+        if copy > 1:
+            notes.append(f"A second column “{name}” is called “{candidate}”.")
+        taken.add(candidate.casefold())
+        unique.append(candidate)
+    return unique
