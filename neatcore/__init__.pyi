@@ -1,3 +1,4 @@
+from .activations import SIGMOID_SLOPE as SIGMOID_SLOPE
 from .champion import Champion as Champion
 from .champion import Link as Link
 from .champion import Node as Node
@@ -24,6 +25,7 @@ from .problems import SpecError as SpecError
 from .result import FeatureMeasures as FeatureMeasures
 from .result import RunResult as RunResult
 from .run import Run as Run
+from .run import build_task as build_task
 from .settings import Settings as Settings
 from .spec import ResolvedVariant as ResolvedVariant
 from .spec import RunPlan as RunPlan

@@ -18,14 +18,11 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
+from neatcore.activations import Activation
 from neatcore.interface import Interface
-from neatcore.settings import Activation
 
 if TYPE_CHECKING:
     from neatcore.network.network import Network
-
-SIGMOID_SLOPE = 4.924273
-"""sigmoid(x) = 1 / (1 + exp(-slope * x)); gauss(x) = exp(-x * x); relu(x) = max(x, 0)."""
 
 
 class _Model(BaseModel):

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-Activation = Literal["sigmoid", "tanh", "identity", "relu", "gauss"]
+from neatcore.activations import Activation
 
 
 def _blank_is_none(value: Any) -> Any:

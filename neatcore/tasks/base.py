@@ -82,6 +82,8 @@ class Task(ABC):
     """What the fitness measures, in a sentence."""
     Options: ClassVar[type[TaskOptions]] = TaskOptions
     declares: ClassVar[Traits] = Traits(solvable=False)
+    fresh_data: ClassVar[bool] = False
+    """Each seed draws a table of its own, so that seeds are independent samples."""
 
     interface: Interface
     relevant_inputs: list[str] | None = None

@@ -1,0 +1,143 @@
+"""Mutations of weights and of structure."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from neatcore.evolution.randomness import below, chance, two_uniforms, uniform
+from neatcore.genome.editing import Draft, delete_link, has_link, insert_link, insert_node, node_id
+from neatcore.genome.innovation import NEW_LINK, NEW_NODE, NEW_RECURRENT_LINK, look_up
+from neatcore.genome.order import closes_loop, move_descendants_last
+from neatcore.jit import helper, inlined
+
+LINK_TRIES = 20
+MOST_NEW_LINKS, MOST_NEW_NODES = 2, 1
+"""How far one offspring can grow."""
+
+
+class Breeder(NamedTuple):
+    """What every operator needs besides the genome."""
+
+    rules: Any
+    tally: Any
+    stream: Any
+    ledger: np.ndarray
+
+
+@inlined
+def mutate_weights(draft: Draft, breeder: Breeder) -> None:
+    rules, count = breeder.rules, draft.count.links
+    perturb_all = chance(breeder.stream, rules.perturb_all_rate)
+    for index in range(count):
+        perturb, replace = rules.perturb_rate, rules.replace_rate
+        if perturb_all:
+            # The newest genes of a large genome have had least time to settle.
+            perturb, replace = (0.5, 0.2) if count >= 10 and index > 0.8 * count else (1.0, 0.0)
+        draw, noise = two_uniforms(breeder.stream)
+        kept, changed = (draw < perturb) | (draw >= perturb + replace), draw < perturb + replace
+        link = draft.links[index]
+        weight = link.weight * kept + (2.0 * noise - 1.0) * rules.weight_power * changed
+        link.weight = min(max(weight, -rules.weight_limit), rules.weight_limit)
+
+
+@helper
+def _pick_link(draft: Draft, breeder: Breeder, for_split: bool) -> int:
+    """A random link that may be split, or else one that leaves an input; -1 if there is none."""
+    chosen, seen, bias = -1, 0, draft.sensors - 1
+    for index in range(draft.count.links):
+        link = draft.links[index]
+        if link.enabled and (link.source != bias if for_split else link.source < bias):
+            seen += 1
+            if below(breeder.stream, seen) == 0:
+                chosen = index
+    return chosen
+
+
+@helper
+def add_node(draft: Draft, breeder: Breeder) -> None:
+    """Split a link: weight 1 into the new node, and the old weight out of it."""
+    index = _pick_link(draft, breeder, np.bool_(True))
+    if index < 0:
+        return
+    link, tally = draft.links[index], breeder.tally
+    change = look_up(breeder.ledger, np.int64(NEW_NODE), link.innovation, np.int64(0))
+    if change.number == 0:
+        change.number, change.node = tally.next_innovation, tally.next_node
+        tally.next_innovation += 2
+        tally.next_node += 1
+    link.enabled, slot = False, np.int64(link.target)
+    insert_node(draft, slot, change.node, breeder.rules.hidden_activation)
+    source, target, weight = np.int64(link.source), np.int64(link.target), link.weight
+    insert_link(draft, change.number, source, slot, 1.0, link.recurrent)
+    insert_link(draft, change.number + 1, slot, target, weight, np.bool_(False))
+
+
+@helper
+def add_link(draft: Draft, breeder: Breeder) -> None:
+    """Join two nodes that no gene joins. A recurrent link closes a loop; no other link does."""
+    stream, tally = breeder.stream, breeder.tally
+    recurrent = chance(stream, breeder.rules.recurrent_link_rate)
+    for _ in range(LINK_TRIES):
+        target = draft.sensors + below(stream, draft.count.nodes)
+        self_link = recurrent and chance(stream, 0.5)
+        source = target if self_link else below(stream, draft.sensors + draft.count.nodes)
+        if has_link(draft, source, target) or closes_loop(draft, source, target) != recurrent:
+            continue
+        kind = NEW_RECURRENT_LINK if recurrent else NEW_LINK
+        change = look_up(breeder.ledger, kind, node_id(draft, source), node_id(draft, target))
+        if change.number == 0:
+            change.number, change.weight = tally.next_innovation, 2.0 * uniform(stream) - 1.0
+            tally.next_innovation += 1
+        insert_link(draft, change.number, source, target, change.weight, recurrent)
+        if source > target and not recurrent:
+            move_descendants_last(draft, target)
+        return
+
+
+@helper
+def remove_input_link(draft: Draft, breeder: Breeder) -> None:
+    index = _pick_link(draft, breeder, np.bool_(False))
+    if index >= 0:
+        delete_link(draft, index)
+
+
+@helper
+def toggle_link(draft: Draft, breeder: Breeder) -> None:
+    """Switch a random link, but never cut off its source."""
+    if draft.count.links == 0:
+        return
+    link = draft.links[below(breeder.stream, draft.count.links)]
+    leaving = 0
+    for index in range(draft.count.links):
+        leaving += draft.links[index].enabled and draft.links[index].source == link.source
+    link.enabled = not link.enabled or leaving == 1
+
+
+@helper
+def reenable_link(draft: Draft) -> None:
+    for index in range(draft.count.links):
+        if not draft.links[index].enabled:
+            draft.links[index].enabled = True
+            return
+
+
+@inlined
+def mutate(draft: Draft, breeder: Breeder) -> None:
+    rules, stream = breeder.rules, breeder.stream
+    if chance(stream, rules.remove_input_rate):
+        remove_input_link(draft, breeder)
+    grown = True
+    if chance(stream, rules.add_node_rate):
+        add_node(draft, breeder)
+    elif chance(stream, rules.add_link_rate):
+        add_link(draft, breeder)
+    else:
+        grown = False
+    if grown and rules.exclusive_mutations:
+        return
+    if chance(stream, rules.weight_mutation_rate):
+        mutate_weights(draft, breeder)
+    if chance(stream, rules.toggle_rate):
+        toggle_link(draft, breeder)
+    if chance(stream, rules.reenable_rate):
+        reenable_link(draft)

@@ -1,0 +1,176 @@
+"""The search behind ask and tell, for those who own the loop and for `Run`."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pydantic import ValidationError
+
+from neatcore.champion import Champion
+from neatcore.evolution.ranking import describe, rank
+from neatcore.evolution.reproduction import reproduce
+from neatcore.evolution.speciation import speciate
+from neatcore.evolution.start import first_generation
+from neatcore.evolution.state import NICHE, TALLY, Ranking, pack_rules
+from neatcore.genome.population import Population
+from neatcore.history import GENERATION, SPECIES
+from neatcore.interface import Interface
+from neatcore.methods import DEFAULT_METHOD, METHODS
+from neatcore.network.network import Networks
+from neatcore.network.program import build_programs
+from neatcore.problems import Problem, SpecError, explain, unknown
+from neatcore.settings import Settings
+from neatcore.snapshot import Snapshot
+from neatcore.traits import Traits
+
+
+class Search:
+    """Call `ask` for a generation of networks, then `tell` their fitness, and repeat."""
+
+    def __init__(
+        self,
+        interface: Interface,
+        settings: Settings,
+        *,
+        seed: int = 1,
+        fold: int | None = None,
+        minimise: bool = False,
+    ) -> None:
+        self.interface, self.settings = interface, settings
+        self.sign = -1.0 if minimise else 1.0
+        self._rules = pack_rules(settings)
+        random = np.random.default_rng([seed, 0 if fold is None else fold + 1])
+        self.population = first_generation(settings, interface, random)
+        self.tally = np.zeros(1, TALLY)[0]
+        self.tally["key"] = random.integers(2**63)
+        self.tally["next_innovation"] = self.population.links["innovation"].max(initial=0) + 1
+        self.tally["next_node"] = self.population.nodes["id"].max() + 1
+        self.tally["next_species"] = 1
+        self.tally["threshold"] = settings.compatibility_threshold
+        self.tally["record"] = -np.inf
+        self.ranking = Ranking(np.empty(0), np.empty(0, NICHE), *np.empty((2, 0), np.int64))
+        self._asked: tuple[np.ndarray, np.ndarray] | None = None
+
+    @classmethod
+    def create(
+        cls,
+        inputs: int | Sequence[str],
+        outputs: int | Sequence[str],
+        *,
+        method: str = DEFAULT_METHOD,
+        seed: int = 1,
+        minimise: bool = False,
+        noisy: bool = False,
+        memory: bool = False,
+        unbounded: bool = False,
+        **settings: Any,
+    ) -> "Search":
+        """A search with a method's settings for this kind of problem, and any changes to them."""
+        from neatcore.resolve import conflicts
+
+        if method not in METHODS:
+            raise SpecError([Problem(("method",), unknown("method", method, METHODS))])
+        interface = Interface.plain(inputs, outputs, unbounded)
+        traits = Traits(memory=memory, noisy=noisy, minimise=minimise)
+        try:
+            resolved = Settings(**METHODS[method].values(traits, settings))
+        except ValidationError as error:
+            raise SpecError(explain(error, Settings)) from None
+        size = len(interface.inputs), len(interface.outputs)
+        if found := [Problem((name,), text) for name, text in conflicts(resolved, traits, size)]:
+            raise SpecError(found)
+        return cls(interface, resolved, seed=seed, minimise=minimise)
+
+    @property
+    def generation(self) -> int:
+        """How many generations have been asked for."""
+        return int(self.tally["generation"])
+
+    @property
+    def evaluations(self) -> int:
+        return int(self.tally["evaluations"])
+
+    @property
+    def next_size(self) -> int:
+        """How many networks the next `ask` returns."""
+        return self.settings.population_size
+
+    def ask(self) -> Networks:
+        if self._asked is not None:
+            raise RuntimeError("Call tell() with this generation's fitness before asking again.")
+        parents = self.population
+        if self.generation:
+            self.population = reproduce(
+                parents, self.ranking, self.next_size, self._rules, self.tally
+            )
+        self.tally["generation"] += 1
+        self._asked = speciate(
+            self.population, parents, self.ranking.species, self._rules, self.tally
+        )
+        recurrent = self.settings.network == "recurrent"
+        return Networks(build_programs(self.population, self.interface.bias, recurrent))
+
+    def tell(self, fitness: ArrayLike) -> None:
+        """One number for each network, in order. NaN and infinities rank last."""
+        if self._asked is None:
+            raise RuntimeError("Call ask() before tell().")
+        scores = np.asarray(fitness, np.float64)
+        if scores.shape != (self.population.size,):
+            raise ValueError(
+                f"Expected one fitness for each of {self.population.size} networks, "
+                f"not an array of shape {scores.shape}."
+            )
+        self.ranking = rank(scores, self.sign, *self._asked, self.tally)
+        self._asked = None
+
+    @property
+    def best_index(self) -> int:
+        ranking = self._scored()
+        return int(ranking.species[ranking.standing[0]]["champion"])
+
+    @property
+    def best(self) -> Champion:
+        """The best network of the generation last told."""
+        return self.snapshot(self.best_index).champion()
+
+    def snapshot(self, index: int) -> Snapshot:
+        """A lasting copy of one network of the generation last told."""
+        ranking = self._scored()
+        position = (ranking.ranked == index).argmax()
+        niche = ranking.species[ranking.species["first"].searchsorted(position, "right") - 1]
+        merit = float(ranking.merit[index])
+        return Snapshot(
+            genome=self.population.genome(index),
+            interface=self.interface,
+            recurrent=self.settings.network == "recurrent",
+            generation=self.generation,
+            evaluations=self.evaluations,
+            species=int(niche["id"]),
+            fitness=merit * self.sign if merit > -np.inf else None,
+        )
+
+    def describe(self) -> tuple[np.ndarray, np.ndarray]:
+        """The last generation's GENERATION row and SPECIES rows."""
+        ranking = self._scored()
+        row, rows = np.empty(1, GENERATION), np.empty(len(ranking.species), SPECIES)
+        describe(self.population, ranking, self.sign, self.tally, row[0], rows)
+        return row, rows
+
+    def _scored(self) -> Ranking:
+        if self._asked is not None or not self.generation:
+            raise RuntimeError("Call tell() first: this generation has no fitness yet.")
+        return self.ranking
+
+    def state(self) -> dict[str, np.ndarray]:
+        """All that `load` needs to go on from here."""
+        if self._asked is not None:
+            raise RuntimeError("Call tell() first: only a scored generation can be saved.")
+        genes = dict(zip(Population._fields[:4], self.population[:4], strict=True))
+        return {"tally": np.array([self.tally]), **genes, **self.ranking._asdict()}
+
+    def load(self, state: Mapping[str, np.ndarray]) -> None:
+        self.tally = state["tally"][0]
+        genes: dict[str, Any] = {name: state[name] for name in Population._fields[:4]}
+        self.population = self.population._replace(**genes)
+        self.ranking = Ranking(*(state[name] for name in Ranking._fields))

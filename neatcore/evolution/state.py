@@ -1,0 +1,63 @@
+"""The records that the kernels of the search share."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from neatcore.activations import ACTIVATIONS
+from neatcore.settings import Settings
+
+# "Merit" is fitness turned so that more is better, with -inf in place of NaN and infinities.
+TALLY = np.dtype(
+    [
+        ("key", np.int64),  # of the random streams, from the seed and the fold
+        ("generation", np.int64),
+        ("evaluations", np.int64),
+        ("next_innovation", np.int64),
+        ("next_node", np.int64),
+        ("next_species", np.int64),
+        ("threshold", np.float64),
+        ("record", np.float64),  # the best merit so far
+        ("waiting_since", np.int64),  # the generation of the last record or refocusing
+    ]
+)
+NICHE = np.dtype(
+    [
+        ("id", np.int64),
+        ("born", np.int64),
+        ("improved", np.int64),  # the generation of its record
+        ("record", np.float64),
+        ("best", np.float64),  # merit in this generation
+        ("share", np.float64),  # the sum of its members' adjusted fitness
+        ("champion", np.int64),  # index in the population; it represents the species next
+        ("signature", np.uint64),  # the representative's; see speciation
+        ("first", np.int64),  # its members are ranked[first:first + size]
+        ("size", np.int64),
+        ("quota", np.int64),
+        ("culled", np.bool_),
+        ("tested", np.bool_),  # its champion has had the success test since its record
+    ],
+    align=True,
+)
+
+
+class Ranking(NamedTuple):
+    """A scored generation."""
+
+    merit: np.ndarray
+    species: np.ndarray
+    """NICHE records, oldest first."""
+    ranked: np.ndarray
+    """The genomes by species, each species best first."""
+    standing: np.ndarray
+    """The species' indices, best first."""
+
+
+def pack_rules(settings: Settings) -> Any:
+    """The settings as a record that kernels read by the same names. None becomes 0."""
+    values = settings.model_dump()
+    values["hidden_activation"] = ACTIVATIONS.index(settings.hidden_activation)
+    numbers = {name: value or 0 for name, value in values.items() if not isinstance(value, str)}
+    fields = Settings.model_fields
+    dtype = [(name, "f8" if fields[name].annotation is float else "i8") for name in numbers]
+    return np.array([tuple(numbers.values())], dtype)[0]

@@ -1,0 +1,78 @@
+"""Genes, and a population of genomes packed end to end."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from neatcore.jit import expanded
+
+LINK = np.dtype(
+    [
+        ("innovation", np.int64),
+        ("weight", np.float64),
+        ("source", np.uint32),  # slots; see Population
+        ("target", np.uint32),
+        ("enabled", np.bool_),
+        ("recurrent", np.bool_),
+    ],
+    align=True,
+)
+NODE = np.dtype([("id", np.int64), ("activation", np.int64)])
+
+
+class Population(NamedTuple):
+    """Genome g has `links[link_start[g]:link_start[g + 1]]`, and its nodes likewise.
+
+    Links name nodes by slot: the inputs, then the bias, then the genome's own `nodes`, which are
+    its outputs and hidden nodes. A sensor's id is its slot, and the outputs have the next ids.
+
+    In every genome:
+    - links are sorted by innovation number, and no two join the same nodes in the same direction;
+    - each link not marked recurrent, enabled or not, runs from a lower slot to a higher one.
+    """
+
+    links: np.ndarray
+    nodes: np.ndarray
+    link_start: np.ndarray
+    node_start: np.ndarray
+    sensors: int
+    """The inputs and the bias."""
+    outputs: int
+
+    @property
+    def size(self) -> int:
+        return len(self.link_start) - 1
+
+    def genome(self, index: int) -> "Genome":
+        """A copy of one genome."""
+        return Genome(
+            self.links[self.link_start[index] : self.link_start[index + 1]].copy(),
+            self.nodes[self.node_start[index] : self.node_start[index + 1]].copy(),
+        )
+
+    @classmethod
+    def of(cls, genomes: Sequence["Genome"], sensors: int, outputs: int) -> Self:
+        return cls(
+            join([genome.links for genome in genomes], LINK),
+            join([genome.nodes for genome in genomes], NODE),
+            np.cumsum([0, *(len(genome.links) for genome in genomes)]),
+            np.cumsum([0, *(len(genome.nodes) for genome in genomes)]),
+            sensors,
+            outputs,
+        )
+
+
+@expanded
+def links_of(population: Population, index: int) -> np.ndarray:
+    return population.links[population.link_start[index] : population.link_start[index + 1]]
+
+
+class Genome(NamedTuple):
+    links: np.ndarray
+    nodes: np.ndarray
+
+
+def join(arrays: Sequence[np.ndarray], dtype: np.dtype) -> np.ndarray:
+    """Concatenate record arrays as bytes: NumPy would compare their fields pair by pair."""
+    return np.frombuffer(bytearray().join(array.tobytes() for array in arrays), dtype)

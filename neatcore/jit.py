@@ -1,0 +1,60 @@
+"""The compiler options, in one place.
+
+Python allocates and kernels only fill in. That lets them run without Numba's reference counting,
+which would otherwise cost two atomic operations for each array in each call.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numba
+
+from neatcore.kernel_cache import cache_folder
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_COMMON = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It is cached on disk and releases the GIL."""
+    folder = cache_folder()
+    config: Any = numba.config
+    # Numba reads this as it decorates; other Numba code in the process keeps its own folder.
+    theirs, config.CACHE_DIR = config.CACHE_DIR, str(folder)
+    try:
+        return numba.njit(cache=bool(folder), nogil=True, fastmath=False, **_COMMON)(function)
+    finally:
+        config.CACHE_DIR = theirs
+
+
+def helper(function: Function) -> Function:
+    """Compile a function that only kernels call."""
+    return _internal(function, fastmath=False)
+
+
+def inlined(function: Function) -> Function:
+    """A helper for the inside of a hot loop, which a call would keep from vectorising."""
+    return _internal(function, fastmath=False, forceinline=True)
+
+
+def expanded(function: Function) -> Function:
+    """A helper that returns a slice, which needs reference counts unless it is pasted in."""
+    return _internal(function, fastmath=False, inline="always")
+
+
+def vectorised(function: Function) -> Function:
+    """A helper whose loops may reorder sums and fuse multiplications to use vector units."""
+    return _internal(function, fastmath={"reassoc", "contract", "nsz"})
+
+
+def _internal(function: Function, **options: Any) -> Function:
+    return numba.njit(no_cpython_wrapper=True, **_COMMON, **options)(function)
+
+
+def _multiply_add(a: Any, b: Any, c: Any) -> Any:
+    return a * b + c
+
+
+fma = _internal(_multiply_add, fastmath={"contract"}, forceinline=True)
+"""a * b + c, fused where the processor can, and alike in vector and scalar code."""

@@ -1,0 +1,92 @@
+"""Activation of one network on one observation, in double precision.
+
+The rule is stated in `neatcore.champion`. `values` holds one number for each slot, followed by as
+many of scratch.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from neatcore.activations import GAUSS, RELU, SIGMOID, SIGMOID_SLOPE, TANH
+from neatcore.jit import inlined, kernel
+from neatcore.network.program import NEVER, Programs
+
+
+@inlined
+def _fire(neuron: Any, edges: np.ndarray, values: np.ndarray) -> float:
+    total = 0.0
+    for edge in range(neuron.first, neuron.last):
+        total += edges[edge].weight * values[edges[edge].source]
+    if neuron.activation == SIGMOID:
+        return 1.0 / (1.0 + math.exp(-SIGMOID_SLOPE * total))
+    if neuron.activation == TANH:
+        return 2.0 / (1.0 + math.exp(-2.0 * total)) - 1.0  # three times as fast as math.tanh
+    if neuron.activation == GAUSS:
+        return math.exp(-total * total)
+    return 0.0 if neuron.activation == RELU and total < 0.0 else total
+
+
+@inlined
+def step(programs: Programs, index: int, values: np.ndarray, passes: int) -> int:
+    """Update the neurons from the inputs in `values`. Returns the passes made since the reset."""
+    sensors = programs.sensors
+    neurons = programs.neurons[programs.start[index] : programs.start[index + 1]]
+    values[sensors - 1] = programs.bias
+    if not programs.recurrent:
+        for place in range(len(neurons)):
+            reached = neurons[place].delay < NEVER
+            values[sensors + place] = (
+                _fire(neurons[place], programs.edges, values) if reached else 0
+            )
+        return passes + 1
+    goal = passes + 1
+    if passes == 0:
+        for place in range(len(neurons)):
+            values[sensors + place] = 0.0
+        for slot in programs.outputs[index]:
+            if neurons[slot - sensors].delay < NEVER:
+                goal = max(goal, np.int64(neurons[slot - sensors].delay))
+    scratch = sensors + len(neurons)
+    while passes < goal:
+        passes += 1
+        for place in range(len(neurons)):
+            reached = neurons[place].delay <= min(passes, NEVER - 1)
+            values[scratch + place] = (
+                _fire(neurons[place], programs.edges, values) if reached else 0
+            )
+        for place in range(len(neurons)):
+            values[sensors + place] = values[scratch + place]
+    return passes
+
+
+@inlined
+def output(programs: Programs, index: int, values: np.ndarray, which: int) -> float:
+    slot = programs.outputs[index, which]
+    neuron = programs.neurons[programs.start[index] + slot - programs.sensors]
+    return 0.5 * values[slot] + 0.5 if neuron.activation == TANH else values[slot]
+
+
+@kernel
+def step_once(programs: Programs, index: int, values: np.ndarray, passes: int) -> int:
+    """`step`, with the outputs written to the end of `values`."""
+    passes = step(programs, index, values, passes)
+    count = programs.outputs.shape[1]
+    for which in range(count):
+        values[len(values) - count + which] = output(programs, index, values, which)
+    return passes
+
+
+@kernel
+def respond(
+    programs: Programs, first: int, rows: np.ndarray, values: np.ndarray, outputs: np.ndarray
+) -> None:
+    """Fill outputs[network, row, output] for networks from `first` on, each row after a reset."""
+    for offset in range(outputs.shape[0]):
+        for row in range(rows.shape[0]):
+            for column in range(rows.shape[1]):
+                values[column] = rows[row, column]
+            step(programs, first + offset, values, 0)
+            for which in range(outputs.shape[2]):
+                outputs[offset, row, which] = output(programs, first + offset, values, which)

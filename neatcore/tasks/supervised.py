@@ -1,0 +1,131 @@
+"""Learning from a table of examples."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from neatcore.interface import Choice, Interface
+from neatcore.network.network import Network, Networks
+from neatcore.network.program import Programs
+from neatcore.tasks import losses
+from neatcore.tasks.base import Assessment, Scores, Task, Verdict
+from neatcore.threads import spread
+from neatcore.traits import Traits
+
+_MERGE_LIMIT = 100_000  # cells; sorting a larger table to find equal rows rarely pays
+_WORTH_A_THREAD = 2_000_000  # links times rows
+
+
+class Rows(NamedTuple):
+    sensors: np.ndarray
+    """By row and sensor, already scaled as the interface says."""
+    targets: np.ndarray
+    """By row: the index of its label, or its value on the scale of the output."""
+
+
+class SupervisedTask(Task):
+    """A subclass prepares its rows and calls `set_rows`. The interface decides the fitness:
+
+    - a choice with bounded outputs: (N - total absolute error)², as in both papers;
+    - a choice with unbounded outputs: the geometric mean probability of the right label, under
+      softmax, or the logistic function for a single output;
+    - values: 1 - mean squared error, which is R² for a target of variance 1.
+    """
+
+    declares = Traits(supervised=True, solvable=False)
+
+    def set_rows(
+        self,
+        interface: Interface,
+        train: Rows,
+        test: Rows | None = None,
+        validation: Rows | None = None,
+    ) -> None:
+        """Validation rows pick the champion. Test rows are read by `assess` alone."""
+        self.interface, self.train, self.test_rows = interface, train, test
+        self._kind = losses.SQUARED
+        if isinstance(interface.answer, Choice):
+            self._kind = losses.LOG if interface.unbounded else losses.ABSOLUTE
+        self._training = self._blocks(train)
+        self._validation = self._blocks(validation) if validation else None
+        self.validation_cost = 1 if validation else 0
+        self._desks: dict[tuple[int, int], losses.Desk] = {}
+
+    def _blocks(self, rows: Rows) -> losses.Blocks:
+        sensors, targets, weights = rows.sensors, rows.targets, np.ones(len(rows.targets))
+        if sensors.size <= _MERGE_LIMIT:
+            both, weights = np.unique(np.c_[sensors, targets], axis=0, return_counts=True)
+            sensors, targets = both[:, :-1], both[:, -1]
+        outputs = len(self.interface.outputs)
+        wanted = targets[:, None] == np.arange(outputs) if outputs > 1 else targets[:, None]
+        return losses.cut(sensors, wanted, weights, self.interface.bias)
+
+    def _desk(self, slots: int, blocks: losses.Blocks, thread: int = 0) -> losses.Desk:
+        key = thread, blocks.weights.shape[1]
+        if key not in self._desks or len(self._desks[key].values) < slots:
+            self._desks[key] = losses.new_desk(slots + 16, blocks)
+        return self._desks[key]
+
+    def _score(self, programs: Programs, indices: np.ndarray, blocks: losses.Blocks) -> Scores:
+        totals, slots = np.zeros((len(programs.outputs), 2)), programs.slots
+        work = len(programs.edges) * blocks.weights.size // _WORTH_A_THREAD
+        parts = max(1, min(self.context.threads, work, len(indices)))
+
+        def score_part(part: int) -> None:
+            own, desk = np.zeros_like(totals), self._desk(slots, blocks, part)
+            chosen = indices[part::parts].copy()
+            losses.add_losses(programs, chosen, blocks, self._kind, desk, own)
+            totals[chosen] = own[chosen]
+
+        spread(score_part, parts)
+        (loss, wrong), examples = totals[indices].T, blocks.weights.sum(dtype=float)
+        if self._kind == losses.ABSOLUTE:
+            return Scores((examples * len(self.interface.outputs) - loss) ** 2, wrong == 0)
+        mean = loss / examples
+        return Scores(np.exp(-mean) if self._kind == losses.LOG else 1 - mean)
+
+    def evaluate(self, networks: Networks, seed: int) -> Scores:
+        return self._score(networks.programs, np.arange(len(networks)), self._training)
+
+    def validate(self, network: Network) -> float:
+        assert self._validation is not None
+        scores = self._score(network.programs, np.array([network.index]), self._validation)
+        return float(scores.fitness[0])
+
+    def gradient(self, network: Network) -> tuple[float, np.ndarray]:
+        """Of the loss summed over the training rows; squared error stands in for absolute."""
+        programs, gradient = network.programs, np.zeros(len(network.edges))
+        kind = losses.LOG if self._kind == losses.LOG else losses.SQUARED
+        desk = self._desk(programs.slots, self._training)
+        loss = losses.add_gradient(programs, network.index, self._training, kind, desk, gradient)
+        return loss, gradient
+
+    def predict(self, network: Network, sensors: np.ndarray) -> np.ndarray:
+        """By row, in double precision: the label's index, or the value on the output's scale."""
+        outputs = network.activate_rows(sensors)
+        if self._kind == losses.SQUARED:
+            return outputs[:, 0]
+        if outputs.shape[1] == 1:
+            return (outputs[:, 0] >= self.interface.threshold).astype(int)
+        return outputs.argmax(axis=1)
+
+    def test(self, network: Network, fitness: float, seed: int) -> Verdict:
+        """Every training row is classified correctly."""
+        return Verdict(
+            np.array_equal(self.predict(network, self.train.sensors), self.train.targets)
+        )
+
+    def assess(self, network: Network, seed: int) -> Assessment:
+        """Accuracy or R² on the test rows."""
+        if self.test_rows is None:
+            return Assessment()
+        predicted, truth = self.predict(network, self.test_rows.sensors), self.test_rows.targets
+        if self._kind != losses.SQUARED:
+            return Assessment(float((predicted == truth).mean()))
+        variance = truth.var()
+        return Assessment(
+            float(1 - ((predicted - truth) ** 2).mean() / variance) if variance else None
+        )
+
+    def examples(self) -> tuple[np.ndarray, np.ndarray]:
+        return self.train

@@ -1,0 +1,20 @@
+"""Spreading one run's kernels over threads."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+
+
+@cache
+def _pool(workers: int, process: int) -> ThreadPoolExecutor:
+    """Keyed by process, because a forked child inherits a pool without its threads."""
+    return ThreadPoolExecutor(workers, thread_name_prefix="neatcore")
+
+
+def spread(work: Callable[[int], None], parts: int) -> None:
+    """Call `work(0)` to `work(parts - 1)` at the same time."""
+    others = [_pool(parts - 1, os.getpid()).submit(work, part) for part in range(1, parts)]
+    work(0)
+    for other in others:
+        other.result()
