@@ -1,4 +1,5 @@
 from .activations import SIGMOID_SLOPE as SIGMOID_SLOPE
+from .batch import run_batch as run_batch
 from .champion import Champion as Champion
 from .champion import Link as Link
 from .champion import Node as Node
@@ -20,6 +21,7 @@ from .methods import METHODS as METHODS
 from .methods import Method as Method
 from .network.network import Network as Network
 from .network.network import Networks as Networks
+from .outcome import Outcome as Outcome
 from .problems import Problem as Problem
 from .problems import SpecError as SpecError
 from .result import FeatureMeasures as FeatureMeasures

@@ -3,11 +3,13 @@
 A command imports NumPy, the engine and the like inside its function, so that `--help` is instant.
 """
 
+import os
 from typing import Annotated
 
 import typer
 
 from neatcore.cli.export import export
+from neatcore.cli.run import run
 from neatcore.version import __version__
 
 app = typer.Typer(
@@ -34,6 +36,10 @@ def neatlab(
     ] = False,
 ) -> None:
     """Evolve neural networks with NEAT, in the browser or in the terminal."""
+    # Runs share out the cores. NumPy's libraries would each start a thread on every core as well.
+    for library in ("OPENBLAS", "MKL", "OMP"):
+        os.environ.setdefault(f"{library}_NUM_THREADS", "1")
 
 
+app.command()(run)
 app.command()(export)

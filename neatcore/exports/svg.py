@@ -88,7 +88,7 @@ class _Picture:
         right = self._room_for(champion.outputs)
         gaps = layout.columns - 1
         legend_width = sum(_LEGEND_SAMPLE + _text_width(words) for _, words in self.key)
-        span = max(gaps * (40 if self.dense else 72), 560 if self.dense else 300)
+        span = max(gaps * (32 if self.dense else 72), 600 if self.dense else 380)
         self.width = round(max(left + span + right, legend_width + 2 * _MARGIN))
         column_gap = (self.width - left - right) / gaps
         row_gap = max(2 * self.radius + 6, min(64, 420 / layout.rows))
@@ -107,8 +107,8 @@ class _Picture:
         for link in sorted(self.layout.links, key=self.strength.__getitem__):
             strength = self.strength[link]
             width = 0.8 + 3.7 * strength * max(crowding, 0.4) if link.enabled else 1.2
-            faintest = max(0.55 * crowding, 0.15)
-            opacity = faintest + (0.9 - faintest) * strength ** (1 / max(crowding, 0.5))
+            faintest = max(0.55 * crowding, 0.28)
+            opacity = faintest + (0.9 - faintest) * strength
             notes = ["recurrent"] * link.recurrent + ["disabled"] * (not link.enabled)
             ends = f"{self.names[link.source]} → {self.names[link.target]}"
             title = ", ".join([f"{ends}: weight {link.weight:+.3g}", *notes])

@@ -1,0 +1,98 @@
+"""Results on standard output, for people or as JSON."""
+
+import json
+import shutil
+import textwrap
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import typer
+
+from neatcore.analysis import format_number
+from neatcore.outcome import Outcome
+from neatcore.reporting.findings import Findings
+from neatcore.result import RunResult
+
+_MOST_NAMES = 12
+_MOST_CAUSES = 5
+
+
+def print_json(findings: Findings, outcomes: Iterable[Outcome]) -> None:
+    """One object, written a run at a time."""
+    separator = ""
+    typer.echo('{"runs": [', nl=False)
+    for outcome in outcomes:
+        if outcome.result:
+            run = outcome.result.model_dump(mode="json", exclude={"improvements"})
+            typer.echo(f"{separator}\n{json.dumps({'run': outcome.index, **run})}", nl=False)
+            separator = ","
+    typer.echo(f'\n], "summary": {json.dumps(findings.as_json())}}}')
+
+
+def print_results(findings: Findings, outcomes: Sequence[Outcome]) -> None:
+    if not findings.finished:
+        return
+    if len(outcomes) == 1 and outcomes[0].result:
+        _print_columns(_one_run(outcomes[0].result, findings.design.traits.solvable))
+        return
+    table = findings.for_readers()
+    if len(findings.variants) == 1:
+        rows = [[heading, cell] for heading, (cell,) in table.items()]
+        if findings.has_features:
+            rows.append(["Inputs used", _inputs_used(outcomes, len(findings.finished))])
+        _print_columns(rows)
+    else:
+        _print_columns([list(table), *zip(*table.values(), strict=True)])
+    typer.echo()
+    width = min(shutil.get_terminal_size().columns, 100)
+    for text in (findings.caption(), *(item.sentence for item in findings.comparisons)):
+        typer.echo(textwrap.fill(text, width))
+
+
+def print_crashes(crashes: Sequence[Outcome]) -> None:
+    """On standard error: the first crash in full, then the commonest causes."""
+    if trace := crashes[0].error.partition("\n")[2].strip():
+        typer.echo(trace, err=True)
+    first = {crash.cause: crash for crash in reversed(crashes)}
+    for cause, count in Counter(crash.cause for crash in crashes).most_common(_MOST_CAUSES):
+        others = f" and {count - 1:,} more" if count > 1 else ""
+        run = f"Run {first[cause].index} (seed {first[cause].plan.seed})"
+        typer.echo(f"{run}{others} crashed. {cause}", err=True)
+
+
+def _one_run(result: RunResult, solvable: bool) -> list[list[str]]:
+    figures = {
+        "Generations": result.generations,
+        "Evaluations": result.evaluations,
+        "Seconds": result.seconds,
+        "Fitness": result.fitness,
+        "Test score": result.test_score,
+        **{name.replace("_", " ").capitalize(): value for name, value in result.details.items()},
+        "Hidden nodes": result.hidden_nodes,
+        "Links": result.links,
+        "Non-finite scores": result.non_finite or None,
+    }
+    return [
+        ["Variant", result.variant],
+        ["Seed", str(result.seed)],
+        *([["Solved", "yes" if result.solved else "no"]] if solvable else []),
+        *([name, format_number(v)] for name, v in figures.items() if type(v) in (int, float)),
+        ["Inputs used", _listed(result.inputs_used)],
+    ]
+
+
+def _inputs_used(outcomes: Iterable[Outcome], runs: int) -> str:
+    used = Counter(name for item in outcomes if item.result for name in item.result.inputs_used)
+    shares = [(name, format_number(n / runs, share=True)) for name, n in used.most_common()]
+    return _listed([f"{name} ({share})" for name, share in shares])
+
+
+def _listed(names: Sequence[str]) -> str:
+    more = len(names) - _MOST_NAMES
+    return (", ".join(names[:_MOST_NAMES]) or "none") + (f" and {more:,} more" if more > 0 else "")
+
+
+def _print_columns(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        typer.echo("  ".join(map(str.ljust, row, widths)).rstrip())
