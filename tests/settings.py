@@ -5,8 +5,7 @@ import tempfile
 
 _folder = tempfile.TemporaryDirectory(prefix="neatlab-tests-")
 for name in [name for name in os.environ if name.startswith("NEATLAB_")]:
-    if name != "NEATLAB_CACHE_DIR":
-        del os.environ[name]
+    del os.environ[name]
 os.environ.update(NEATLAB_DATA_DIR=_folder.name, DATABASE_URL="", REDIS_URL="")
 
 from webapp.site.settings import *  # noqa: E402, F403

@@ -143,8 +143,13 @@ if DATABASE["ENGINE"] == SQLITE["ENGINE"]:
 else:
     DATABASE_OPTIONS = {
         "connect_timeout": 5,
-        # A worker that freezes inside a transaction must not keep its rows locked.
-        "options": "-c idle_in_transaction_session_timeout=15s",
+        # A worker that freezes or vanishes inside a transaction must not keep its rows locked,
+        "options": "-c idle_in_transaction_session_timeout=15s -c tcp_keepalives_idle=10 "
+        "-c tcp_keepalives_interval=2 -c tcp_keepalives_count=5",
+        # and a server that vanishes must not keep a worker waiting.
+        "keepalives_idle": 10,
+        "keepalives_interval": 2,
+        "keepalives_count": 5,
     }
 DATABASES = {
     "default": {
@@ -176,7 +181,7 @@ SLICE_SECONDS = env.float("NEATLAB_SLICE_SECONDS", 2.0)
 # Seconds of silence after which a worker counts as dead and its run goes to another.
 LEASE_SECONDS = env.float("NEATLAB_LEASE_SECONDS", 15.0)
 # Seconds that one generation may take before its run fails as hung.
-GENERATION_DEADLINE_SECONDS = env.float("NEATLAB_GENERATION_DEADLINE_SECONDS", 600.0)
+GENERATION_DEADLINE_SECONDS = env.float("NEATLAB_GENERATION_DEADLINE_SECONDS", 300.0)
 
 LOGGING = {
     "version": 1,

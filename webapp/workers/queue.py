@@ -10,12 +10,14 @@ import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import cached_property
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
+from webapp.accounts.limits import running_caps
 from webapp.experiments.models import Run, Status
 from webapp.workers.models import Usage, Worker
 
@@ -48,12 +50,18 @@ class Line:
             for *entry, seconds, at in recent.values_list(*fields, "seconds", "measured_at"):
                 self.used[Entry(*entry)] = _faded(seconds, at)
 
+    def next_up(self) -> Entry | None:
+        """The experiment that a free worker takes, if any has an owner who may hold one more."""
+        busy = self._busy()
+        for entry in self.in_order():
+            held = busy[entry.owner]
+            if not held or held < self._caps.get(entry.owner, math.inf):
+                return entry
+        return None
+
     def in_order(self) -> list[Entry]:
-        """The waiting experiments, first the one that the next free worker would take."""
-        busy: Counter[int] = Counter()
+        busy = self._busy()
         used: defaultdict[int, float] = defaultdict(float)
-        for entry, count in self.under_way.items():
-            busy[entry.owner] += count
         for entry, seconds in self.used.items():
             used[entry.owner] += seconds
         return sorted(
@@ -67,6 +75,13 @@ class Line:
             ),
         )
 
+    def _busy(self) -> Counter[int]:
+        return Counter(entry.owner for entry in self.under_way.elements())
+
+    @cached_property
+    def _caps(self) -> dict[int, int]:
+        return running_caps({entry.owner for entry in self.waiting})
+
 
 def dispatch() -> None:
     """Send a message for each idle worker. Any process may call this at any time."""
@@ -74,8 +89,7 @@ def dispatch() -> None:
     if not workers:
         return
     line = Line()
-    while line.under_way.total() < workers and (order := line.in_order()):
-        entry = order[0]
+    while line.under_way.total() < workers and (entry := line.next_up()):
         runs = _waiting_runs().filter(experiment=entry.experiment)
         run = runs.order_by("seed", "pk").values_list("pk", flat=True).first()
         if run is None:
@@ -118,7 +132,7 @@ def must_give_way(run: Run) -> bool:
     own = Entry(run.experiment_id, run.experiment.owner_id)
     line.under_way[own] -= 1
     line.waiting.add(own)
-    return line.in_order()[:1] != [own]
+    return line.next_up() != own
 
 
 def queue_places() -> dict[int, int]:

@@ -5,10 +5,11 @@ were, so doing it twice is harmless. A worker notices within half a second, at i
 """
 
 from django.db import transaction
-from django.db.models import F, QuerySet
-from django.db.models.functions import Now
+from django.db.models import QuerySet
 
+from webapp.accounts.limits import check_limits
 from webapp.experiments.models import ACTIVE, UNFINISHED, Experiment, Run, Status
+from webapp.workers.leases import ended
 from webapp.workers.queue import dispatch_on_commit
 
 # SQLite has one writer at a time, so a large deletion lets the workers in between its batches.
@@ -26,8 +27,7 @@ def resume(target: Experiment | Run) -> int:
 
 def cancel(target: Experiment | Run) -> int:
     """Stop for good. The history and the champion so far are kept."""
-    runs = _runs(target).filter(status__in=UNFINISHED)
-    return _change(runs, status=Status.CANCELLED, ended_at=Now(), worker="", fence=F("fence") + 1)
+    return _change(_runs(target).filter(status__in=UNFINISHED), **ended(Status.CANCELLED))
 
 
 @transaction.atomic
@@ -35,6 +35,8 @@ def retry(target: Experiment | Run) -> int:
     """Queue an experiment's crashed runs, or a crashed or cancelled run, from its checkpoint."""
     stopped = [Status.FAILED, Status.CANCELLED] if isinstance(target, Run) else [Status.FAILED]
     runs = _runs(target).filter(status__in=stopped)
+    experiment = target.experiment if isinstance(target, Run) else target
+    check_limits(experiment.owner, new_runs=runs.count())
     return _change(runs, status=Status.QUEUED, error="", ended_at=None, attempts=0)
 
 
@@ -52,6 +54,6 @@ def _runs(target: Experiment | Run) -> QuerySet[Run]:
 
 
 def _change(runs: QuerySet[Run], **changes: object) -> int:
-    changed = runs.update(sent_at=None, **changes)
+    changed = runs.update(**{"sent_at": None} | changes)
     dispatch_on_commit()
     return changed

@@ -9,6 +9,7 @@ from django.db import transaction
 import neatcore
 from neatcore.tasks import find_task
 from webapp.accounts.access import require_creator
+from webapp.accounts.limits import check_limits
 from webapp.accounts.models import User, Visibility
 from webapp.datasets.models import Dataset
 from webapp.experiments.bulk import insert_rows
@@ -124,5 +125,6 @@ def _queue_runs(experiment: Experiment, seeds: range) -> None:
         for seed in seeds
         for fold in (range(folds) if folds else [None])
     ]
+    check_limits(experiment.owner, new_runs=len(rows))
     insert_rows(Run, ["experiment_id", "variant_id", "seed", "fold"], rows)
     dispatch_on_commit()

@@ -8,12 +8,15 @@ from django.db import transaction
 
 import neatcore
 from webapp.accounts.access import require_creator
+from webapp.accounts.limits import check_limits
 from webapp.accounts.models import User
 from webapp.experiments.bulk import copy_run_rows
 from webapp.experiments.models import Champion, Checkpoint, Generation, Run, Species, Status
 from webapp.experiments.services.launching import create_experiment, launched_before, named_after
 from webapp.experiments.services.permitted import check_spec
 from webapp.workers.queue import dispatch_on_commit
+
+INHERITED = ("seed", "fold", "generations", "evaluations", "seconds", "fitness", "stored_bytes")
 
 
 @transaction.atomic
@@ -23,6 +26,8 @@ def extend(run: Run, generations: int, *, launch_key: str = "") -> Run:
     An experiment's only run goes on in place. One of several goes on as a fork, so that those
     which the experiment compares keep the same budget.
     """
+    if earlier := launched_before(run.experiment.owner, launch_key):
+        return earlier.runs.earliest("pk")
     run = _locked(run)
     if run.status != Status.FINISHED:
         raise ValidationError("Only a finished run can be extended.")
@@ -35,8 +40,10 @@ def extend(run: Run, generations: int, *, launch_key: str = "") -> Run:
     experiment = run.experiment
     if experiment.runs.exclude(pk=run.pk).exists():
         name = named_after(experiment, f"seed {run.seed}, extended")[-200:]
-        return fork(run, experiment.owner, changes, name=name, launch_key=launch_key)
+        spec = neatcore.Spec.parse(_spec_of(run, changes, name))
+        return _branch(run, spec, experiment.owner, launch_key)
 
+    check_limits(experiment.owner, new_runs=1)
     experiment.spec = neatcore.Spec.parse(_spec_of(run, changes, experiment.spec.name))
     experiment.save(update_fields=["spec_json"])
     run.variant.settings |= changes
@@ -58,17 +65,19 @@ def fork(
     if earlier := launched_before(require_creator(owner), launch_key):
         return earlier.runs.earliest("pk")
     run = _locked(run)
+    changes = _fresh_budget(run, settings) | dict(settings)
+    fields = _spec_of(run, changes, name or named_after(run.experiment, "fork"))
+    return _branch(run, check_spec(owner, fields, run.experiment.dataset), owner, launch_key)
+
+
+def _branch(run: Run, spec: "neatcore.Spec", owner: User, launch_key: str) -> Run:
     checkpoint = run.checkpoints.first()
     if checkpoint is None:
         raise ValidationError("This run has no checkpoint to fork from yet.")
-    changes = _fresh_budget(run, settings) | dict(settings)
-    source = run.experiment
-    spec = check_spec(
-        owner, _spec_of(run, changes, name or named_after(source, "fork")), source.dataset
-    )
-    plan = spec.plans()[0]
-    if plan.options != run.variant.options or plan.method != run.variant.method:
-        raise ValidationError("A fork can change settings, but not the method or the task.")
+    source, before, plan = run.experiment, run.plan(), spec.plans()[0]
+    if plan.options != before.options or plan.settings.network != before.settings.network:
+        raise ValidationError("A fork cannot change the task's options or the network type.")
+    check_limits(owner, new_runs=1, new_bytes=run.stored_bytes)
     experiment = create_experiment(
         spec,
         [plan],
@@ -92,9 +101,6 @@ def fork(
         copy_run_rows(model, run.pk, child.pk)
     dispatch_on_commit()
     return child
-
-
-INHERITED = ("seed", "fold", "generations", "evaluations", "seconds", "fitness", "stored_bytes")
 
 
 def _locked(run: Run) -> Run:

@@ -1,0 +1,36 @@
+"""Bringing the database up to this version's tables, or waiting until somebody else has."""
+
+import logging
+import time
+
+from django.core.management import call_command
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+
+logger = logging.getLogger(__name__)
+
+
+def is_current() -> bool:
+    executor = MigrationExecutor(connection)
+    return not executor.migration_plan(executor.loader.graph.leaf_nodes())
+
+
+def migrate() -> None:
+    if not is_current():
+        call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+
+
+def wait_until_current() -> None:
+    """Only `neatlab serve` migrates, so that no two processes do so at once."""
+    said = ""
+    while True:
+        try:
+            if is_current():
+                return
+            reason = "Waiting for `neatlab serve` to set up or upgrade the database."
+        except OperationalError as error:
+            connection.close()
+            reason = f"Waiting for the database: {error}"
+        if reason != said:
+            logger.info(said := reason)
+        time.sleep(1)
