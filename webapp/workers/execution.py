@@ -12,7 +12,7 @@ from django.db.models import F
 
 import neatcore
 from webapp.datasets.models import Dataset
-from webapp.experiments.models import Run, Status
+from webapp.experiments.models import Checkpoint, Run, Status
 from webapp.workers import queue, recording
 from webapp.workers.leases import Lease, LeaseLost, claim, ended
 from webapp.workers.shift import Shift
@@ -24,10 +24,10 @@ OUTAGES = (OperationalError, InterfaceError, InternalError)
 
 FIRST_STRETCH_SECONDS = 0.1  # so that the first chart appears at once
 STRETCH_SECONDS = 0.5
-# A run that is slow to load, such as one on a large table, keeps its worker for this many times
-# as long as the loading took, up to LONGEST_TURN_SECONDS. Otherwise it would do little but load.
-LOADING_RATIO = 5
-LONGEST_TURN_SECONDS = 8.0
+# A run that is slow to load or to save, on a large table or with a huge population, gets slices
+# this many times as long as that takes, up to a bound that keeps others from waiting long.
+WORK_PER_OVERHEAD = 10
+LONGEST_SLICE_SECONDS = 8.0
 
 
 def work_on(run_id: int, shift: Shift) -> None:
@@ -56,7 +56,7 @@ class Turn:
 
     def __init__(self, run: Run, lease: Lease, shift: Shift) -> None:
         self.run, self.lease, self.shift = run, lease, shift
-        self.began = self.charged_until = time.monotonic()
+        self.charged_until = time.monotonic()
         self.checkpoint_bytes = 0  # of the checkpoint that the next one replaces
         self.uncounted_bytes = 0  # stored since then
         with shift.step():
@@ -71,27 +71,26 @@ class Turn:
                 self.engine.close()
 
     def _evolve(self) -> None:
-        engine = self.engine
-        loading = time.monotonic() - self.began
-        shortest_turn = min(LOADING_RATIO * loading, LONGEST_TURN_SECONDS)
         if self.run.generations:
             with self.lease.writing(**self._progress()):
-                recording.rewind(self.run.pk, engine.generation, minimise=self.minimise)
+                recording.rewind(self.run.pk, self.engine.generation, minimise=self.minimise)
+        slice_end = _end_of_slice(overhead_began=self.charged_until)
         stretch = FIRST_STRETCH_SECONDS
         while True:
             with self.shift.step():
-                history = engine.advance(min(stretch, settings.SLICE_SECONDS))
+                history = self.engine.advance(min(stretch, settings.SLICE_SECONDS))
             stretch = STRETCH_SECONDS
-            if engine.finished:
+            if self.engine.finished:
                 return self._finish(history)
             leaving = self.shift.stopping.is_set() or not self.lease.is_wanted()
-            if not leaving and time.monotonic() - self.charged_until < settings.SLICE_SECONDS:
+            now = time.monotonic()
+            if not leaving and now < slice_end:
                 self._store(history, history.champions, self._progress())
                 continue
-            self._store(history, history.champions, self._progress(), engine.checkpoint())
-            had_turn = time.monotonic() - self.began >= shortest_turn
-            if leaving or (had_turn and queue.must_give_way(self.run)):
+            self._store(history, history.champions, self._progress(), self.engine.checkpoint())
+            if leaving or queue.must_give_way(self.run):
                 return self.lease.release()
+            slice_end = _end_of_slice(overhead_began=now)
 
     def _load(self) -> neatcore.Run:
         """The engine at the latest checkpoint that can be read."""
@@ -99,10 +98,10 @@ class Turn:
         plan = run.plan()
         data = _table(dataset, dataset.sha256) if dataset else None
         for checkpoint in run.checkpoints.all() if run.generations else ():
-            saved = bytes(checkpoint.data)
             if not checkpoint.is_origin:
-                self.checkpoint_bytes = len(saved)
+                self.checkpoint_bytes = len(checkpoint.data)
             try:
+                saved = checkpoint.load()
                 return neatcore.Run.restore(saved, plan, threads=self.shift.threads, data=data)
             except neatcore.CheckpointError as error:
                 # A run follows from its seed, but a fork only from the checkpoint it began with.
@@ -141,6 +140,7 @@ class Turn:
             changes = {"fitness": champions[-1].fitness} | changes
         self.uncounted_bytes += recording.size_of(history, rows)
         if checkpoint:
+            checkpoint = Checkpoint.compress(checkpoint)
             growth = self.uncounted_bytes + len(checkpoint) - self.checkpoint_bytes
             changes |= {"attempts": 0, "stored_bytes": F("stored_bytes") + growth}
         with self.lease.writing(**changes):
@@ -152,6 +152,12 @@ class Turn:
                 queue.record_use(self.run.experiment_id, now - self.charged_until)
                 self.charged_until = now
                 self.checkpoint_bytes, self.uncounted_bytes = len(checkpoint), 0
+
+
+def _end_of_slice(overhead_began: float) -> float:
+    now = time.monotonic()
+    stretched = min(WORK_PER_OVERHEAD * (now - overhead_began), LONGEST_SLICE_SECONDS)
+    return now + max(settings.SLICE_SECONDS, stretched)
 
 
 @lru_cache(maxsize=1)

@@ -1,5 +1,6 @@
 """What a run leaves behind: its generations, species, champions and checkpoint."""
 
+import zlib
 from typing import TYPE_CHECKING
 
 from django.db import models
@@ -100,3 +101,14 @@ class Checkpoint(models.Model):
 
     def __str__(self) -> str:
         return f"Checkpoint after generation {self.generation}"
+
+    @staticmethod
+    def compress(checkpoint: bytes) -> bytes:
+        """The value for `data`. Every run keeps one, and the fastest level already saves most."""
+        return zlib.compress(checkpoint, level=1)
+
+    def load(self) -> bytes:
+        try:
+            return zlib.decompress(self.data)
+        except zlib.error as error:
+            raise neatcore.CheckpointError(f"The checkpoint is damaged: {error}") from error
