@@ -69,6 +69,38 @@ def worker(workers: Workers = None, threads: Threads = 1) -> None:
 
 
 @app.command()
+def token() -> None:
+    """Print a new API token for the first administrator."""
+    with opened_lab():
+        from webapp.accounts.credentials import first_administrator, issue_token
+        from webapp.site import schema
+
+        schema.migrate()
+        typer.echo(issue_token(first_administrator(), "neatlab token"))
+
+
+@app.command()
+def sign_in_link(
+    username: Annotated[str, typer.Argument(help="[default: the first administrator]")] = "",
+    port: Annotated[int, typer.Option(help="The lab's, unless NEATLAB_URL is set.")] = 8000,
+) -> None:
+    """Print a one-time link that lets somebody in to choose a new password."""
+    with opened_lab():
+        from django.conf import settings
+
+        from webapp.accounts.credentials import first_administrator, issue_reset_link
+        from webapp.accounts.models import User
+        from webapp.site import schema
+
+        schema.migrate()
+        people = User.objects.filter(is_active=True)
+        user = people.filter(username=username).first() if username else first_administrator()
+        if user is None:
+            refuse(f"Nobody who may sign in is called {username!r}.")
+        typer.echo((settings.LAB_URL or f"http://127.0.0.1:{port}") + issue_reset_link(user))
+
+
+@app.command()
 def backup(file: Annotated[Path, typer.Argument(help="The new file to write.")]) -> None:
     """Copy an embedded lab's whole database to a file, even while the lab runs."""
     with opened_lab(), refusing_bad_input():
