@@ -79,5 +79,5 @@ def _input_report(features: list[FeatureMeasures], used: NDArray[np.bool_]) -> I
         relevant=features[0].relevant,
         used=intervals.proportion(int(used.sum()), len(used)),
         means={key: values.mean() for key, values in columns.items()},
-        sds={key: v.std(ddof=1) if len(v) > 1 else None for key, v in columns.items()},
+        sds={key: intervals.deviation(values) for key, values in columns.items()},
     )

@@ -52,6 +52,11 @@ def proportion(successes: int, trials: int) -> Estimate:
     )
 
 
+def deviation(values: Values) -> float | None:
+    """The sample standard deviation, which needs two values."""
+    return float(values.std(ddof=1)) if len(values) > 1 else None
+
+
 def standard_error(values: Values, overlap: float = 0.0) -> float:
     """The standard error of a mean of two or more values.
 

@@ -69,7 +69,7 @@ def describe(runs: Sequence[RunResult], measure: Measure, design: Design) -> Des
     return Description(
         count=len(kept),
         mean=mean.within(-math.inf if measure.is_score else 0, 1 if at_most_one else math.inf),
-        sd=values.std(ddof=1) if len(kept) > 1 else None,
+        sd=intervals.deviation(values),
         min=least,
         q1=q1,
         median=median,

@@ -1,0 +1,9 @@
+from .catalogue import REPRODUCTIONS as REPRODUCTIONS
+from .definition import Reproduction as Reproduction
+from .rank_sums import check_claims as check_claims
+from .rank_sums import rank_sum_tests as rank_sum_tests
+from .report import Row as Row
+from .report import figure_points as figure_points
+from .report import other_methods as other_methods
+from .report import published_beside_ours as published_beside_ours
+from .samples import Sample as Sample
