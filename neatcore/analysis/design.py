@@ -1,8 +1,8 @@
 """How an experiment's runs relate to each other, which decides the intervals and tests."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -22,15 +22,13 @@ class Design:
 
     @classmethod
     def of(cls, spec: Spec) -> Self:
-        task = find_task(spec.task)
-        first = spec.model_copy(
-            update={
-                "variants": spec.variants[:1],
-                "sweep": {key: values[:1] for key, values in spec.sweep.items()},
-            }
-        ).resolve()[0]
-        traits = task.declare(task.Options(**first.options))
-        return cls(traits, spec.folds, getattr(task, "fresh_data", False))
+        return cls.for_task(spec.task, spec.resolve()[0].options, spec.folds)
+
+    @classmethod
+    def for_task(cls, name: str, options: Mapping[str, Any], folds: int | None) -> Self:
+        task = find_task(name)
+        traits = task.declare(task.Options(**options))
+        return cls(traits, folds, task.fresh_data)
 
     def by_seed(self, runs: Sequence[RunResult]) -> bool:
         """Whether the independent unit is the seed: its folds share a table, and seeds do not."""

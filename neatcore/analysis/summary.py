@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from neatcore.analysis import intervals
 from neatcore.analysis.design import Design, seed_means
-from neatcore.analysis.intervals import Estimate, Number
+from neatcore.analysis.intervals import Estimate, Number, Values
 from neatcore.analysis.measures import MEASURES, Measure
 from neatcore.result import RunResult
 
@@ -46,13 +46,12 @@ class Summary(BaseModel):
 def summarise(runs: Sequence[RunResult], crashed: int = 0, design: Design = INDEPENDENT) -> Summary:
     solved = sum(run.solved for run in runs)
     spent = sum(run.evaluations_to_solve or run.evaluations for run in runs)
-    _, to_solve = MEASURES["evaluations_to_solve"].ranked(runs, design.traits)
     return Summary(
         runs=len(runs),
         crashed=crashed,
         solved=solved,
         success_rate=intervals.proportion(solved, len(runs)),
-        median_evaluations=intervals.median(to_solve),
+        median_evaluations=typical(runs, MEASURES["evaluations_to_solve"], design),
         evaluations_per_success=spent / solved if solved else None,
         measures={key: describe(runs, measure, design) for key, measure in MEASURES.items()},
     )
@@ -63,12 +62,9 @@ def describe(runs: Sequence[RunResult], measure: Measure, design: Design) -> Des
     if not kept:
         return Description()
     least, q1, median, q3, most = np.quantile(values, [0, 0.25, 0.5, 0.75, 1])
-    units = seed_means(kept, values) if design.by_seed(kept) else values
-    mean = intervals.mean(units, design.overlap(measure.key, kept))
-    at_most_one = measure.key == "test_score" and design.traits.supervised
     return Description(
         count=len(kept),
-        mean=mean.within(-math.inf if measure.is_score else 0, 1 if at_most_one else math.inf),
+        mean=_mean(kept, values, measure, design),
         sd=intervals.deviation(values),
         min=least,
         q1=q1,
@@ -76,3 +72,20 @@ def describe(runs: Sequence[RunResult], measure: Measure, design: Design) -> Des
         q3=q3,
         max=most,
     )
+
+
+def typical(runs: Sequence[RunResult], measure: Measure, design: Design) -> Estimate:
+    """The mean or, where runs can rank last without a value, the median."""
+    kept, values = measure.ranked(runs, design.traits)
+    return (
+        intervals.median(values)
+        if measure.missing_is_last
+        else _mean(kept, values, measure, design)
+    )
+
+
+def _mean(runs: Sequence[RunResult], values: Values, measure: Measure, design: Design) -> Estimate:
+    units = seed_means(runs, values) if design.by_seed(runs) else values
+    mean = intervals.mean(units, design.overlap(measure.key, runs))
+    at_most_one = measure.key == "test_score" and design.traits.supervised
+    return mean.within(-math.inf if measure.is_score else 0, 1 if at_most_one else math.inf)

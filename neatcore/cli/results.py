@@ -17,7 +17,7 @@ _MOST_NAMES = 12
 _MOST_CAUSES = 5
 
 
-def print_json(findings: Findings, outcomes: Iterable[Outcome]) -> None:
+def print_json(findings: Findings, outcomes: Iterable[Outcome], **more: object) -> None:
     """One object, written a run at a time."""
     separator = ""
     typer.echo('{"runs": [', nl=False)
@@ -26,23 +26,23 @@ def print_json(findings: Findings, outcomes: Iterable[Outcome]) -> None:
             run = outcome.result.model_dump(mode="json", exclude={"improvements"})
             typer.echo(f"{separator}\n{json.dumps({'run': outcome.index, **run})}", nl=False)
             separator = ","
-    typer.echo(f'\n], "summary": {json.dumps(findings.as_json())}}}')
+    typer.echo(f"\n], {json.dumps({'summary': findings.as_json(), **more}).removeprefix('{')}")
 
 
 def print_results(findings: Findings, outcomes: Sequence[Outcome]) -> None:
     if not findings.finished:
         return
     if len(outcomes) == 1 and outcomes[0].result:
-        _print_columns(_one_run(outcomes[0].result, findings.design.traits.solvable))
+        print_columns(_one_run(outcomes[0].result, findings.design.traits.solvable))
         return
     table = findings.for_readers()
     if len(findings.variants) == 1:
         rows = [[heading, cell] for heading, (cell,) in table.items()]
         if findings.has_features:
             rows.append(["Inputs used", _inputs_used(outcomes, len(findings.finished))])
-        _print_columns(rows)
+        print_columns(rows)
     else:
-        _print_columns([list(table), *zip(*table.values(), strict=True)])
+        print_columns([list(table), *zip(*table.values(), strict=True)])
     typer.echo()
     width = min(shutil.get_terminal_size().columns, 100)
     for text in (findings.caption(), *(item.sentence for item in findings.comparisons)):
@@ -92,7 +92,7 @@ def _listed(names: Sequence[str]) -> str:
     return (", ".join(names[:_MOST_NAMES]) or "none") + (f" and {more:,} more" if more > 0 else "")
 
 
-def _print_columns(rows: Sequence[Sequence[str]]) -> None:
+def print_columns(rows: Sequence[Sequence[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         typer.echo("  ".join(map(str.ljust, row, widths)).rstrip())

@@ -48,3 +48,8 @@ class Reproduction:
     """The swept setting or option along which the paper draws its figures."""
     contrasts: Sequence[str] = ()
     """Variants that differ in one of these alone are tested against each other."""
+
+    def sized(self, seeds: int | None = None) -> dict[str, Any]:
+        """The spec under its name, with the paper's number of seeds unless given another."""
+        runs = self.spec["runs"] if seeds is None else seeds
+        return {**self.spec, "name": f"Reproduction: {self.title}", "runs": runs}

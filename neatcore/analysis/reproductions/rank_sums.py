@@ -17,7 +17,10 @@ CONTRASTED = {
     "generations": "Generations",
     **{f"{key}_gap": f"{title}: gap" for key, title in FEATURE_MEASURES.items()},
 }
-CONTRASTS = {"method": "FD-NEAT against FS-NEAT", "initial_hidden_nodes": "Topology against topology"}
+CONTRASTS = {
+    "method": "FD-NEAT against FS-NEAT",
+    "initial_hidden_nodes": "Fewer hidden nodes against more",
+}
 
 _Pair = tuple[str, str, Values, Values]
 

@@ -9,8 +9,9 @@ from pydantic import BaseModel
 from neatcore.analysis import intervals
 from neatcore.analysis.features import FEATURE_MEASURES
 from neatcore.analysis.intervals import Estimate, Number, Values
-from neatcore.analysis.reproductions.definition import Published, Reproduction
+from neatcore.analysis.reproductions.definition import Published, Reproduction, Where
 from neatcore.analysis.reproductions.samples import Sample, find
+from neatcore.methods import METHODS
 from neatcore.result import RunResult
 
 
@@ -83,11 +84,15 @@ class Row(BaseModel):
     count: int = 0
     """The runs behind ours, or the repeats where runs are cross-validated."""
     verdict: str = ""
-    """`agrees` if our interval holds the published value; otherwise ours is `higher` or `lower`."""
+    """`agrees` if our interval holds the published value, else `ours higher` or `ours lower`."""
 
 
-def published_beside_ours(reproduction: Reproduction, samples: Sequence[Sample]) -> list[Row]:
-    return [_row(figure, find(samples, figure.where)) for figure in reproduction.published]
+def published_beside_ours(reproduction: Reproduction, samples: Sequence[Sample] = ()) -> list[Row]:
+    """Without samples, our side of each row stays empty."""
+    return [
+        _row(figure, find(samples, figure.where) if samples else Sample("", {}, []))
+        for figure in reproduction.published
+    ]
 
 
 def other_methods(reproduction: Reproduction) -> list[Row]:
@@ -95,21 +100,31 @@ def other_methods(reproduction: Reproduction) -> list[Row]:
     return [_published_row(*other) for other in reproduction.others]
 
 
+_PARTS = {"inputs": "2 of {}", "initial_hidden_nodes": "{} hidden", "samples": "{} samples"}
+
+
+def _label(where: Where) -> str:
+    parts = [_PARTS[key].format(value) for key, value in where.items() if key != "method"]
+    return ", ".join([METHODS[where["method"]].title, *parts])
+
+
 def _published_row(variant: str, key: str, value: float) -> Row:
     title, _, estimate = STATISTICS[key]
-    return Row(variant=variant, statistic=key, title=title, share=estimate is _share, published=value)
+    return Row(
+        variant=variant, statistic=key, title=title, share=estimate is _share, published=value
+    )
 
 
 def _row(figure: Published, sample: Sample) -> Row:
     statistic = STATISTICS[figure.statistic]
     values = statistic.values(sample)
-    row = _published_row(sample.name, figure.statistic, figure.value)
+    row = _published_row(_label(figure.where), figure.statistic, figure.value)
     row.ours, row.count = statistic.estimate(values), len(values)
     if figure.sd is not None:
         row.published_sd, row.our_sd = figure.sd, intervals.deviation(values)
     if row.ours.low is not None and row.ours.high is not None:
         above, below = row.ours.low > figure.value, row.ours.high < figure.value
-        row.verdict = "higher" if above else "lower" if below else "agrees"
+        row.verdict = "ours higher" if above else "ours lower" if below else "agrees"
     return row
 
 

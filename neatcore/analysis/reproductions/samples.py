@@ -14,6 +14,7 @@ from neatcore.analysis.features import FEATURE_MEASURES
 from neatcore.analysis.intervals import Values
 from neatcore.analysis.reproductions.definition import Where
 from neatcore.result import RunResult
+from neatcore.spec import ResolvedVariant
 
 
 def _over_inputs(measure: str, relevant: bool, run: RunResult) -> float:
@@ -41,8 +42,14 @@ class Sample:
     name: str
     values: Mapping[str, Any]
     """Its `method`, settings and task options."""
-    runs: Sequence[RunResult]
-    _per_seed: dict[str, Values] = field(default_factory=dict, repr=False)
+    runs: list[RunResult]
+    _per_seed: dict[str, Values] = field(default_factory=dict, init=False, repr=False)
+
+    @classmethod
+    def of(cls, variant: ResolvedVariant) -> "Sample":
+        """As yet without runs."""
+        values = {"method": variant.method, **dict(variant.settings), **variant.options}
+        return Sample(variant.name, values, [])
 
     def per_seed(self, quantity: str) -> Values:
         """One value for each seed. Folds share their data, so a seed's are averaged."""
