@@ -4,14 +4,16 @@ A spec that cannot run raises the engine's `SpecError`. Anything else that is re
 limit or a run in the wrong state, raises Django's `ValidationError` with a message for the user.
 """
 
+from webapp.experiments.services.annotating import annotate
 from webapp.experiments.services.control import cancel, delete, pause, resume, retry
-from webapp.experiments.services.launching import add_seeds, clone, launch
+from webapp.experiments.services.launching import add_seeds, clone, launch, reproduce
 from webapp.experiments.services.lineage import extend, fork
 from webapp.experiments.services.permitted import TABLE_TASK, check_spec
 
 __all__ = [
     "TABLE_TASK",
     "add_seeds",
+    "annotate",
     "cancel",
     "check_spec",
     "clone",
@@ -20,6 +22,7 @@ __all__ = [
     "fork",
     "launch",
     "pause",
+    "reproduce",
     "resume",
     "retry",
 ]

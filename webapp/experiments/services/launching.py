@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 import neatcore
+from neatcore.analysis.reproductions import REPRODUCTIONS
 from neatcore.tasks import find_task
 from webapp.accounts.access import require_creator
 from webapp.accounts.limits import check_limits
@@ -61,6 +62,14 @@ def clone(experiment: Experiment, owner: User, *, launch_key: str = "") -> Exper
         launch_key=launch_key,
         parent=experiment,
     )
+
+
+def reproduce(owner: User, name: str, seeds: int | None = None, launch_key: str = "") -> Experiment:
+    """Launch one of the papers' experiments, at full size unless given fewer `seeds`."""
+    if name not in REPRODUCTIONS:
+        raise ValidationError(f"Choose one of: {', '.join(REPRODUCTIONS)}.")
+    spec = REPRODUCTIONS[name].sized(seeds)
+    return launch(owner, spec, launch_key=launch_key, reproduction=name)
 
 
 @transaction.atomic
