@@ -1,0 +1,52 @@
+"""Pictures of an episode, drawn by the environment itself."""
+
+import base64
+import io
+import os
+from collections.abc import Sequence
+from typing import Any
+
+from gymnasium.envs.registration import EnvSpec
+from joblib.externals.loky import ProcessPoolExecutor
+from PIL import Image
+
+from neatcore.tasks.gym.spaces import make
+
+MOST_FRAMES = 300
+LARGEST = (600, 400)  # pixels
+SECONDS_ALLOWED = 120
+
+
+def film(spec: EnvSpec, seed: int, actions: Sequence[Any]) -> dict[str, Any]:
+    """`frames` as data URLs, one for every `stride` steps."""
+    stride = -(-len(actions) // MOST_FRAMES)
+    # SDL is not safe in a web server's threads, so it gets a process of its own.
+    studio = ProcessPoolExecutor(1)
+    try:
+        frames = studio.submit(_draw, spec, seed, actions, stride).result(SECONDS_ALLOWED)
+    except Exception as error:  # The traces are still worth showing without pictures.
+        return {"frames": [], "stride": stride, "problem": str(error) or type(error).__name__}
+    finally:
+        studio.shutdown(kill_workers=True)
+    return {"frames": frames, "stride": stride}
+
+
+def _draw(spec: EnvSpec, seed: int, actions: Sequence[Any], stride: int) -> list[str]:
+    os.environ.update(
+        SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1"
+    )
+    frames = []
+    with make(spec, len(actions), render_mode="rgb_array") as environment:
+        environment.reset(seed=seed)
+        for step, action in enumerate(actions):
+            if step % stride == 0:
+                frames.append(_data_url(environment.render()))
+            environment.step(action)
+        return [*frames, _data_url(environment.render())]
+
+
+def _data_url(pixels: Any) -> str:
+    picture, file = Image.fromarray(pixels), io.BytesIO()
+    picture.thumbnail(LARGEST)
+    picture.save(file, "webp", lossless=True, method=1, quality=10)
+    return "data:image/webp;base64," + base64.b64encode(file.getvalue()).decode()
