@@ -5,6 +5,7 @@ from .base import Scores as Scores
 from .base import Task as Task
 from .base import TaskOptions as TaskOptions
 from .base import Verdict as Verdict
+from .function import FitnessTask as FitnessTask
 from .registry import find_task as find_task
 from .registry import registered_tasks as registered_tasks
 from .supervised import Rows as Rows
