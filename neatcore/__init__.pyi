@@ -6,7 +6,11 @@ from .champion import Node as Node
 from .checkpoint import CheckpointError as CheckpointError
 from .cost import Estimate as Estimate
 from .cost import estimate as estimate
+from .estimators import NEATClassifier as NEATClassifier
+from .estimators import NEATRegressor as NEATRegressor
 from .evolution.search import Search as Search
+from .evolving import Evolved as Evolved
+from .evolving import evolve as evolve
 from .history import GENERATION as GENERATION
 from .history import SPECIES as SPECIES
 from .history import History as History

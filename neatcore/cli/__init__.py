@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from neatcore.cli.export import export
+from neatcore.cli.predict import predict
 from neatcore.cli.reproduce import reproduce
 from neatcore.cli.run import run
 from neatcore.version import __version__
@@ -45,3 +46,4 @@ def neatlab(
 app.command()(run)
 app.command()(reproduce)
 app.command()(export)
+app.command()(predict)

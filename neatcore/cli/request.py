@@ -1,6 +1,5 @@
 """From the arguments of `neatlab run` to a checked spec."""
 
-import hashlib
 import json
 import os
 import sys
@@ -51,7 +50,7 @@ def parse_request(
     else:
         data = {"task": task}
     given = {name: value for name, value in flags.items() if value is not None}
-    given |= dict(map(_assignment, assignments))
+    given |= dict(map(parse_assignment, assignments))
     for name, value in given.items():
         _override(data, name, value)
     try:
@@ -60,10 +59,10 @@ def parse_request(
         raise SpecError(_as_typed(problem, given) for problem in error.problems) from None
     if origin and spec.runs > 1:
         raise ValueError(f"A fork carries on one run. Remove `{ORIGIN}` to try other seeds.")
-    return Request(_with_hash(spec), origin)
+    return Request(_with_table_checked(spec), origin)
 
 
-def _assignment(text: str) -> tuple[str, Any]:
+def parse_assignment(text: str) -> tuple[str, Any]:
     name, equals, value = (part.strip() for part in text.partition("="))
     if not (name and equals):
         raise ValueError(f"--set takes KEY=VALUE, such as population_size=300, not {text!r}.")
@@ -121,12 +120,15 @@ def _locate_table(data: dict[str, Any], folder: Path, table: Path | None) -> Non
         data["task"] = str(table.expanduser())
 
 
-def _with_hash(spec: Spec) -> Spec:
-    """Pin a table's content, so that the results say which file they came from."""
-    if not Path(spec.task).is_file() or spec.resolve()[0].options.get("sha256") != "":
+def _with_table_checked(spec: Spec) -> Spec:
+    """Say how a table was understood, and pin its content, so that results name their source."""
+    if "sha256" not in spec.resolve()[0].options:
         return spec
-    with Path(spec.task).open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    from neatcore.tasks.table import inspect
+
+    digest, notes = inspect(spec)
+    for note in notes:
+        typer.echo(note, err=True)
     return spec.model_copy(update={"options": spec.options | {"sha256": digest}})
 
 

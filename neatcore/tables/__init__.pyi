@@ -6,6 +6,8 @@ from .limits import TableError as TableError
 from .limits import check_size as check_size
 from .options import FileOptions as FileOptions
 from .options import TableOptions as TableOptions
+from .prediction import Prediction as Prediction
+from .prediction import predict_table as predict_table
 from .selection import Selection as Selection
 from .selection import select as select
 from .table import data_hash as data_hash

@@ -1,9 +1,11 @@
 """The corrections that a user can make to how a table is read and used."""
 
-from typing import Annotated, Any, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, field_validator
+from pydantic import BeforeValidator, Field, ValidationError, field_validator
 
+from neatcore.problems import SpecError, explain
 from neatcore.settings import OptionalInt
 from neatcore.tasks.base import TaskOptions
 
@@ -49,6 +51,14 @@ class FileOptions(TaskOptions):
         description="Such as cp1251 or shift_jis. UTF-8, UTF-16 and Windows-1252 need no option.",
     )
 
+    @classmethod
+    def parse(cls, values: Mapping[str, Any]) -> Self:
+        """Raises a `SpecError` that lists all that is wrong."""
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            raise SpecError(explain(error, cls)) from None
+
     @field_validator("header", mode="before")
     @classmethod
     def _accepts_booleans(cls, value: Any) -> Any:
@@ -93,7 +103,7 @@ class TableOptions(FileOptions):
     )
     validation_share: float = Field(
         0.2,
-        gt=0,
+        ge=0,
         le=0.5,
         title="Validation share",
         description="Of the remaining rows, those that pick the champion and train nothing.",

@@ -1,5 +1,6 @@
 """Imputation, scaling and encoding: fitted on training rows, stored in the `Interface`."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -19,9 +20,9 @@ def fit_interface(inputs: Sequence[Column], target: Column, training: np.ndarray
         offset, scale = _centre_and_spread(target.name, target.values[training])
         outputs, answer = [target.name], Values(offset=[offset], scale=[scale], scalar=True)
     else:
-        named = target.labels if len(target.labels) > 2 else target.labels[1:]
+        named = target.labels if len(target.labels) > 2 else target.labels[-1:]
         outputs = [f"{target.name} = {label}" for label in named]
-        whole = all(label.removeprefix("-").isdecimal() for label in target.labels)
+        whole = all(re.fullmatch(r"0|-?[1-9][0-9]{0,14}", label) for label in target.labels)
         answer = Choice(labels=[int(label) if whole else label for label in target.labels])
     return Interface(
         inputs=[_fit_input(column, training) for column in inputs],
@@ -80,13 +81,3 @@ def encode_target(interface: Interface, target: Column, rows: np.ndarray) -> np.
     if isinstance(answer, Choice):
         return target.values[rows]
     return (target.values[rows] - answer.offset[0]) / answer.scale[0]
-
-
-def decode(interface: Interface, outputs: np.ndarray) -> np.ndarray:
-    """Class numbers or values, from outputs of shape (rows, outputs)."""
-    answer = interface.answer
-    if isinstance(answer, Values):
-        return outputs.astype(np.float64) * answer.scale + answer.offset
-    if outputs.shape[1] == 1:
-        return (outputs[:, 0] >= interface.threshold).astype(np.intp)
-    return outputs.argmax(axis=1)
