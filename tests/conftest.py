@@ -3,6 +3,35 @@
 import pytest
 
 from tests.lab import Lab
+from tests.servers import Postgres, Redis
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="Fail if any test is skipped.")
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if session.config.getoption("--no-skips") and reporter.stats.get("skipped"):
+        reporter.write_line("\nTests were skipped, which --no-skips forbids.", red=True)
+        session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
+
+
+def _started(server):
+    if not server.program():
+        pytest.skip(f"{server.title} is not installed.")
+    with server() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    yield from _started(Postgres)
+
+
+@pytest.fixture(scope="session")
+def redis():
+    yield from _started(Redis)
 
 
 @pytest.fixture(scope="session")

@@ -60,11 +60,22 @@ def serve(
 
 
 @app.command()
-def worker(workers: Workers = None, threads: Threads = 1) -> None:
+def worker(
+    workers: Workers = None,
+    threads: Threads = 1,
+    check: Annotated[
+        bool, typer.Option("--check", help="Start nothing; exit 1 if no worker lives on this host.")
+    ] = False,
+) -> None:
     """Lend this machine's cores to the lab that DATABASE_URL and REDIS_URL name."""
     with opened_lab():
         from webapp.site import launcher
+        from webapp.workers.models import Worker
 
+        if check:
+            alive = Worker.objects.live().filter(host=socket.gethostname()).count()
+            typer.echo(f"Workers alive on this host: {alive}")
+            raise typer.Exit(0 if alive else 1)
         launcher.work(_workers(workers, threads), threads)
 
 
