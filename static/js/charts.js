@@ -1,5 +1,5 @@
 // The chart cards of components/chart.html: drawing, following the theme, and downloads.
-import { plot } from "./plot.js";
+import { colour, plot } from "./plot.js";
 
 const shown = new WeakMap();
 let plotly;
@@ -27,6 +27,23 @@ export async function draw(card, figure) {
   }
   if (figure.layout?.height) element.style.height = `${figure.layout.height}px`;
   await plot(element, figure);
+}
+
+/** Hide what a card's chart shows between two values of an axis; with `from` null, nothing. */
+export function veil(card, axis, from, to) {
+  const element = card.querySelector(".plot");
+  if (!element.data || (from === null && !element.layout.shapes?.length)) return;
+  const other = axis === "x" ? "y" : "x";
+  const cover = {
+    [`${axis}0`]: from,
+    [`${axis}1`]: to,
+    [`${other}ref`]: "paper",
+    [`${other}0`]: 0,
+    [`${other}1`]: 1,
+    fillcolor: colour("--surface", 0.93),
+    line: { width: 0 },
+  };
+  Plotly.relayout(element, { shapes: from === null ? [] : [cover] });
 }
 
 function redrawAll() {

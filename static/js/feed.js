@@ -8,7 +8,7 @@ const FIRST_PAUSE = 150; // ms; most runs end within a second, so the first poll
 const RETRY_PAUSE = 3000;
 const followers = new WeakMap();
 
-const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 function find(root, attribute, name) {
   const selector = `[data-${attribute}="${CSS.escape(name)}"]`;
@@ -19,7 +19,9 @@ function find(root, attribute, name) {
 export async function show(root, { fragments = {}, figures = {} }) {
   for (const [name, html] of Object.entries(fragments)) {
     const element = find(root, "fragment", name);
-    if (element) morph(element, html);
+    if (!element) continue;
+    morph(element, html);
+    for (const feed of element.querySelectorAll("[data-feed]")) if (!followers.has(feed)) follow(feed);
   }
   for (const [name, figure] of Object.entries(figures)) {
     const card = find(root, "chart", name);
@@ -27,16 +29,17 @@ export async function show(root, { fragments = {}, figures = {} }) {
   }
 }
 
-/** The feed's answer, or null while the lab cannot be reached. */
-async function ask(root, cursor) {
-  const url = new URL(root.dataset.feed, location.href);
+/** A feed's answer, or null while the lab cannot be reached. */
+export async function ask(address, cursor = "") {
+  const url = new URL(address, location.href);
   if (cursor) url.searchParams.set("cursor", cursor);
   const response = await fetch(url, { cache: "no-store" }).catch(() => null);
   if (response?.redirected || [403, 404].includes(response?.status)) return { gone: true };
   return response?.ok ? response.json().catch(() => null) : null;
 }
 
-export async function follow(root) {
+/** Poll until the feed has no more to say. A page can act `before` and `after` each answer is shown. */
+export async function follow(root, { before, after } = {}) {
   const me = Symbol();
   const longestPause = Number(root.dataset.interval ?? 1000);
   let [cursor, pause] = ["", FIRST_PAUSE];
@@ -44,7 +47,7 @@ export async function follow(root) {
   if (root.querySelector(".plot")) loadPlotly();
   while (root.isConnected) {
     const began = performance.now();
-    const answer = await ask(root, cursor);
+    const answer = await ask(root.dataset.feed, cursor);
     if (followers.get(root) !== me) return;
     document.getElementById("offline").hidden = Boolean(answer);
     if (!answer) {
@@ -52,7 +55,9 @@ export async function follow(root) {
       continue;
     }
     if (answer.gone) return void (document.getElementById("gone").hidden = false);
+    before?.(answer);
     await show(root, answer);
+    await after?.(answer);
     root.dispatchEvent(new CustomEvent("feed", { detail: answer, bubbles: true }));
     if (!answer.live) return;
     cursor = answer.cursor;

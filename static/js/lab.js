@@ -2,6 +2,7 @@
 //   data-feed="URL"        keep this element up to date (feed.js)
 //   data-confirm="Why?"    on a form or its button: ask before sending
 //   data-autosubmit        on a form: send it whenever a control changes
+//   data-once              on a submit button: a double click counts as one
 //   data-copy="text"       on a button: copy the text
 import { follow } from "./feed.js";
 
@@ -61,7 +62,9 @@ function askFirst(event) {
   dialog.showModal();
 }
 
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", (event) => {
+  const { target } = event;
+  if (event.detail > 1 && target.closest("[data-once]")) event.preventDefault();
   closeMenus(target.closest(".menu > summary")?.parentElement);
   if (target.closest("#theme")) switchTheme();
   if (target.closest("[data-copy]")) copy(target.closest("[data-copy]"));
@@ -79,4 +82,4 @@ document.addEventListener("toggle", ({ target }) => target.matches(".menu[open]"
 document.addEventListener("change", ({ target }) => target.closest("form[data-autosubmit]")?.requestSubmit());
 document.addEventListener("submit", askFirst);
 systemIsDark.addEventListener("change", announceTheme);
-document.querySelectorAll("[data-feed]").forEach(follow);
+for (const element of document.querySelectorAll("[data-feed]")) follow(element);

@@ -1,7 +1,7 @@
 // Updates part of a page in place, so that focus, scrolling, open menus and clicks survive.
 
 function patch(old, next) {
-  if (old.nodeName !== next.nodeName) return old.replaceWith(next);
+  if (old.nodeName !== next.nodeName || old.id !== next.id) return old.replaceWith(next);
   if (old.isEqualNode(next)) return;
   if (old.nodeType !== Node.ELEMENT_NODE) return void (old.nodeValue = next.nodeValue);
   if (old.dataset.chart && old.dataset.chart === next.dataset.chart) return;
@@ -17,7 +17,10 @@ function patch(old, next) {
 
 function patchChildren(old, next) {
   const [present, wanted] = [[...old.childNodes], [...next.childNodes]];
-  wanted.forEach((node, index) => (present[index] ? patch(present[index], node) : old.append(node)));
+  for (const [index, node] of wanted.entries()) {
+    if (present[index]) patch(present[index], node);
+    else old.append(node);
+  }
   present.slice(wanted.length).forEach((node) => node.remove());
 }
 

@@ -36,6 +36,11 @@ function channels(token) {
   return rgb;
 }
 
+/** A token's colour in a form that a canvas or Plotly can read. */
+export function colour(token, opacity = 1) {
+  return `rgba(${channels(token)},${opacity})`;
+}
+
 /** A copy of `value` with each "var(--token)" or "var(--token)/opacity" turned into a colour. */
 function themed(value, known = {}, key = "") {
   if (Array.isArray(value)) return value.map((item) => themed(item, known, key));
@@ -45,8 +50,7 @@ function themed(value, known = {}, key = "") {
   }
   const match = typeof value === "string" && key.includes("color") && value.match(TOKEN);
   if (!match) return value;
-  const [, token, opacity = 1] = match;
-  return `rgba(${(known[token] ??= channels(token))},${opacity})`;
+  return (known[value] ??= colour(match[1], match[2]));
 }
 
 /** Draw or update `figure` in `element`, keeping the reader's zoom and hidden traces. */

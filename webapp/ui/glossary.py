@@ -20,6 +20,10 @@ GLOSSARY = {
         "saw, after learning from the rest."
     ),
     "gene": "One link of a network, as evolution stores it: its two ends, weight and number.",
+    "generalisation": (
+        "From how many of 625 other starting positions the champion keeps both poles up for "
+        "1,000 steps. It needs 200 to count as a solution."
+    ),
     "generation": (
         "One round of evolution: every network is scored, then the better ones breed the next "
         "population."

@@ -1,0 +1,98 @@
+"""Chromium on the real lab. A console error or a request to the outside fails any test."""
+
+import shutil
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+from tests.lab import PATIENCE
+
+expect.set_options(timeout=PATIENCE * 1000)
+
+
+# Not for the whole session: while Playwright's event loop runs, Django refuses database queries.
+@pytest.fixture(scope="package")
+def browser():
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not program:
+        pytest.skip("Chromium is not installed")
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=program) as one,
+    ):
+        yield one
+
+
+@pytest.fixture(scope="package")
+def signed_in(browser, lab):
+    """The cookies of the administrator, after following a one-time link."""
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto(lab.sign_in_url(), timeout=PATIENCE * 1000)
+        expect(page.get_by_role("link", name="New experiment")).to_be_visible()
+        return context.storage_state()
+
+
+@pytest.fixture
+def complaints():
+    """What the pages did wrong. A test that provokes an error on purpose takes it out."""
+    found = []
+    yield found
+    assert found == []
+
+
+@pytest.fixture
+def new_page(browser, lab, complaints):
+    """A function that opens a page for someone new; it takes options of a browser context."""
+    contexts = []
+
+    def open_page(**options):
+        # Less motion keeps replays from starting by themselves and using up a core.
+        usual = {"viewport": {"width": 1440, "height": 900}, "reduced_motion": "reduce"}
+        options = {"base_url": lab.url, **usual, **options}
+        context = browser.new_context(**options)
+        contexts.append(context)
+        context.set_default_timeout(PATIENCE * 1000)
+        inside = (f"{options['base_url']}/", "data:", "blob:", "file:")
+
+        def watch_console(message):
+            if message.type == "error":
+                complaints.append(f"Console: {message.text} at {message.location['url']}")
+
+        def watch_request(request):
+            if not request.url.startswith(inside):
+                complaints.append(f"Outside request: {request.url}")
+
+        context.on("console", watch_console)
+        context.on("request", watch_request)
+        context.on("weberror", lambda failure: complaints.append(f"Script: {failure.error}"))
+        return context.new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+
+
+@pytest.fixture
+def page(new_page, signed_in):
+    """A page of the administrator's. Addresses may be relative: `page.goto("/launch")`."""
+    return new_page(storage_state=signed_in)
+
+
+@pytest.fixture(scope="package")
+def check_accessibility():
+    """A function that fails if axe-core finds anything serious on a page as it now stands."""
+    axe = Axe()
+
+    def check(page):
+        violations = axe.run(page).response["violations"]
+        serious = [
+            f"{violation['help']}: {node['html']} {node['failureSummary']}"
+            for violation in violations
+            if violation["impact"] in ("serious", "critical")
+            for node in violation["nodes"]
+        ]
+        assert not serious, "\n".join(serious)
+
+    return check

@@ -1,0 +1,58 @@
+"""Fitness and network size by generation.
+
+Each figure has the same traces whatever its rows, so that a live page can append to them.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from webapp.charts.figures import Figure, Trace, band, figure, line, series
+
+# From this ratio between the best fitness and the first mean, a linear axis would hide the start.
+LOG_RATIO = 200
+
+
+def fitness_figure(rows: np.ndarray, first_mean: float | None, best: float | None) -> Figure:
+    x, mean, std = rows["generation"], rows["mean"], rows["std"]
+    traces = [
+        *band(x, mean - std, mean + std, "Mean ± spread", series(2), legendgroup="mean"),
+        line(x, mean, "Mean ± spread", series(2), legendgroup="mean", legendrank=3),
+        line(x, rows["best"], "Best", series(1), line={"width": 1.5}, legendrank=2),
+        line(x, rows["best_so_far"], "Best so far", series(0), line={"width": 2.5}, legendrank=1),
+    ]
+    title = "Fitness"
+    axis: dict[str, Any] = {"type": "linear", "hoverformat": ",.6~r"}
+    if first_mean and best and 0 < first_mean < best / LOG_RATIO:
+        title = "Fitness (logarithmic)"
+        axis |= {"type": "log", "dtick": 1, "autorangeoptions": {"clipmin": first_mean / 3}}
+    return _by_generation(traces, title, axis)
+
+
+def size_figure(rows: np.ndarray) -> Figure:
+    x, dotted = rows["generation"], {"dash": "dot", "width": 1.5}
+    traces = [
+        line(x, rows["best_links"], "Links: best", series(0)),
+        line(x, rows["mean_links"], "Links: mean", series(0), line=dotted),
+        line(x, rows["best_hidden"], "Hidden nodes: best", series(1)),
+        line(x, rows["mean_hidden"], "Hidden nodes: mean", series(1), line=dotted),
+    ]
+    return _by_generation(traces, "Count", {"rangemode": "tozero", "hoverformat": ",.4~r"})
+
+
+def sparkline(points: Sequence[tuple[int, float]]) -> str:
+    """The points of an SVG polyline that fills a box of 100 by 30."""
+    if len(points) < 2:
+        return ""
+    values = np.array(points)
+    x, y = ((values - values.min(axis=0)) / np.maximum(np.ptp(values, axis=0), 1e-12)).T
+    return " ".join(
+        f"{100 * across:.1f},{28 - 26 * up:.1f}" for across, up in zip(x, y, strict=True)
+    )
+
+
+def _by_generation(traces: list[Trace], title: str, axis: dict[str, Any]) -> Figure:
+    return figure(
+        traces, "Generation", title, yaxis=axis, xaxis={"tickformat": ",d"}, hovermode="x unified"
+    )

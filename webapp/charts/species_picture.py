@@ -1,0 +1,131 @@
+"""Speciation over time, as in figure 7 of Stanley and Miikkulainen (section 5.8).
+
+Generations run downward and each species is as wide as its share of the population, the oldest on
+the left. Between two generations a species is a trapezoid; one that dies out is a triangle.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from webapp.charts.figures import Figure, Trace, figure
+
+
+class Shade(NamedTuple):
+    name: str
+    colour: str
+
+
+ORDINARY = Shade("Species", "var(--species)")
+BRIGHT = Shade("1 SD above the mean", "var(--species-bright)")
+BRIGHTEST = Shade("2 SD above", "var(--species-brightest)")
+EXTINCT = Shade("Dying out", "var(--species-extinct)")
+
+
+@dataclass
+class Patch:
+    """A stretch of one species in one shade: (generation, left, right) from top to bottom."""
+
+    shade: Shade
+    edges: list[tuple[int, float, float]] = field(default_factory=list)
+
+
+def run_mean_and_deviation(fitness: np.ndarray) -> tuple[float, float]:
+    """Over all the networks of generations given as rows of (population, mean, std)."""
+    population, mean, std = fitness[np.isfinite(fitness).all(axis=1)].T
+    if not len(population):
+        return np.nan, np.nan
+    overall = np.average(mean, weights=population)
+    return overall, np.sqrt(np.average(std**2 + (mean - overall) ** 2, weights=population))
+
+
+def species_patches(
+    rows: np.ndarray, fitness: np.ndarray, minimise: bool
+) -> dict[int, list[Patch]]:
+    """The patches of each species. A generation's strip ends at its number."""
+    mean, deviation = run_mean_and_deviation(fitness)
+    lead = (mean - rows["best"]) if minimise else (rows["best"] - mean)
+    levels = (lead > 0) * ((lead >= deviation).astype(int) + (lead >= 2 * deviation))
+    patches: dict[int, list[Patch]] = defaultdict(list)
+    top, above = 0, None
+    for generation in np.unique(rows["generation"]).tolist():
+        here = rows["generation"] == generation
+        numbers, sizes = rows["species"][here].tolist(), rows["size"][here]
+        below = dict(zip(numbers, (100 * sizes / sizes.sum()).tolist(), strict=True))
+        level = dict(zip(numbers, levels[here].tolist(), strict=True))
+        above = above or below
+        upper = lower = 0.0
+        for number in sorted(above | below):
+            shade = (ORDINARY, BRIGHT, BRIGHTEST)[level[number]] if number in below else EXTINCT
+            own = patches[number]
+            if not own or own[-1].shade != shade:
+                own.append(Patch(shade, [(top, upper, upper + above.get(number, 0))]))
+            own[-1].edges.append((generation, lower, lower + below.get(number, 0)))
+            upper += above.get(number, 0)
+            lower += below.get(number, 0)
+        top, above = generation, below
+    return patches
+
+
+def species_figure(rows: np.ndarray, fitness: np.ndarray, minimise: bool) -> Figure:
+    if not len(rows):
+        return figure([])
+    by_species = species_patches(rows, fitness, minimise).values()
+    patches = [patch for own in by_species for patch in own]
+    traces = [_fill(shade, patches) for shade in (ORDINARY, BRIGHT, BRIGHTEST, EXTINCT)]
+    borders = [
+        [(right, generation) for patch in own for generation, _, right in patch.edges]
+        for own in by_species
+    ]
+    crowded = len(rows) / len(np.unique(rows["generation"])) > 40
+    border = {"color": "var(--species-extinct)", "width": 0.3 if crowded else 0.8}
+    traces += [_paths(borders, line=border, showlegend=False), _hover(rows)]
+    return figure(
+        traces,
+        "Share of the population",
+        "Generation",
+        xaxis={"range": [0, 100], "ticksuffix": "%", "showgrid": False},
+        yaxis={"range": [rows["generation"][-1], 0], "tickformat": ",d", "showgrid": False},
+        legend={"itemclick": False, "itemdoubleclick": False},
+        hovermode="closest",
+        hoverdistance=60,
+    )
+
+
+def _fill(shade: Shade, patches: list[Patch]) -> Trace:
+    outlines = [
+        [(left, y) for y, left, _ in patch.edges]
+        + [(right, y) for y, _, right in patch.edges[::-1]]
+        for patch in patches
+        if patch.shade == shade
+    ]
+    # An outline in the same colour closes the hairline gaps between neighbouring patches.
+    edge = {"color": "var(--line-strong)" if shade == EXTINCT else shade.colour, "width": 0.5}
+    return _paths(
+        outlines or [[]], name=shade.name, fill="toself", fillcolor=shade.colour, line=edge
+    )
+
+
+def _paths(paths: list[list[tuple[float, int]]], **style: object) -> Trace:
+    """Many separate paths as one trace, which Plotly draws far faster than a trace for each."""
+    x, y = np.array([point for path in paths for point in (*path, (np.nan, np.nan))]).T
+    return {"x": x.round(2), "y": y, "mode": "lines", "hoverinfo": "skip", **style}
+
+
+def _hover(rows: np.ndarray) -> Trace:
+    """An invisible line through the middle of each species in each generation."""
+    _, first, index = np.unique(rows["generation"], return_index=True, return_inverse=True)
+    size = rows["size"]
+    before = np.cumsum(size) - size
+    middle = (before - before[first][index] + size / 2) / np.add.reduceat(size, first)[index]
+    return {
+        "x": (100 * middle).round(2),
+        "y": rows["generation"],
+        "customdata": np.column_stack([rows["species"], size, rows["best"]]),
+        "mode": "none",
+        "showlegend": False,
+        "hovertemplate": "Species %{customdata[0]} in generation %{y:,}<br>"
+        "%{customdata[1]:,} networks, best fitness %{customdata[2]:,.4~r}<extra></extra>",
+    }

@@ -1,0 +1,42 @@
+"""The tasks that a person may launch: those registered, their tables and allowed environments."""
+
+from dataclasses import dataclass
+
+from neatcore.tasks import registered_tasks
+from neatcore.tasks.gym import available
+from webapp.accounts.access import readable
+from webapp.accounts.models import LabPolicy, User
+from webapp.datasets.models import Dataset
+from webapp.experiments.services import TABLE_TASK
+
+
+@dataclass(frozen=True)
+class Offer:
+    task: str
+    title: str
+    summary: str = ""
+    dataset: Dataset | None = None
+
+    @property
+    def key(self) -> str:
+        return offer_key(self.task, self.dataset.pk if self.dataset else None)
+
+
+def offer_key(task: str, dataset: int | str | None) -> str:
+    return f"{task}:{dataset}" if dataset else task
+
+
+def offers(person: User) -> dict[str, list[Offer]]:
+    tables = readable(Dataset, person).filter(retired=False).select_related("owner")
+    environments = available(LabPolicy.current().allowed_environments)
+    return {
+        "tasks": [
+            Offer(name, task.title or name, task.summary)
+            for name, task in registered_tasks().items()
+        ],
+        "tables": [
+            Offer(TABLE_TASK, table.name, f"{table.filename}, from {table.owner}", table)
+            for table in tables.defer("preview")
+        ],
+        "environments": [Offer(f"gym:{name}", name) for name in environments],
+    }

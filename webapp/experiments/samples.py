@@ -1,0 +1,75 @@
+"""As much of a run's history as a chart can show, however long the run is."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from functools import reduce
+from operator import or_
+
+import numpy as np
+from django.db.models import Q
+
+from webapp.charts.figures import thin
+from webapp.experiments.models import Generation, Run
+
+CURVES = np.dtype(
+    [
+        (name, float)
+        for name in (
+            "generation",
+            "best_so_far",
+            "best",
+            "mean",
+            "std",
+            "mean_links",
+            "mean_hidden",
+            "best_links",
+            "best_hidden",
+        )
+    ]
+)
+CHUNK = 50_000  # generations in memory at once
+SPECIES_ROWS = 200
+SPECIES_CELLS = 6000
+
+
+def curves(run: Run, after: int, most: int) -> np.ndarray:
+    """About `most` of the generations that follow `after`, among them the extremes."""
+    parts = [np.empty(0, CURVES)]
+    for start in range(after, run.generations, CHUNK):
+        end = min(start + CHUNK, run.generations)
+        stored = run.history.filter(generation__gt=start, generation__lte=end)
+        rows = np.array(list(stored.values_list(*CURVES.names or ())), CURVES)
+        share = max(1, most * (end - start) // (run.generations - after))
+        parts.append(rows[thin(rows["best"], rows["mean"], rows["best_links"], most=share)])
+    return np.concatenate(parts)
+
+
+def species(run: Run, living: int) -> tuple[np.ndarray, np.ndarray]:
+    """Evenly spaced generations: their SPECIES rows, and their (population, mean, std).
+
+    The more species are `living`, the fewer generations fit in a picture.
+    """
+    most = int(np.clip(SPECIES_CELLS // max(living, 1), 4, SPECIES_ROWS))
+    stored = run.history.filter(generation__in=spaced(run.generations, most))
+    fitness = np.array(list(stored.values_list("population", "mean", "std")), float)
+    return stored.species_rows(), fitness.reshape(-1, 3)
+
+
+def best_so_far(runs: Collection[Run], most: int) -> dict[int, list[tuple[int, float]]]:
+    """By run id, (generation, best fitness) at evenly spaced generations, in one query."""
+    found = defaultdict(list)
+    wanted = [Q(run=run, generation__in=spaced(run.generations, most)) for run in runs]
+    if wanted:
+        stored = Generation.objects.filter(reduce(or_, wanted), best_so_far__isnull=False)
+        for run, generation, best in stored.values_list("run_id", "generation", "best_so_far"):
+            found[run].append((generation, best))
+    return found
+
+
+def spaced(last: int, most: int) -> list[int]:
+    """The first and the last generation, and fewer than `most` between.
+
+    The stride is a power of two, so that a growing run keeps showing the same generations.
+    """
+    stride = 1 << (max(last - 1, 0) // most).bit_length()
+    return sorted({*range(1, last, stride), last})

@@ -1,0 +1,104 @@
+"""Home: what is running, what waits, what has ended, and where to begin."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+
+from webapp.accounts.access import can_create, readable
+from webapp.charts.feed import feed_response
+from webapp.charts.run_curves import sparkline
+from webapp.experiments import samples
+from webapp.experiments.models import ACTIVE, Experiment, Run
+from webapp.workers.queue import queue_places
+from webapp.workers.roster import roster
+
+MOST_ACTIVE = 24
+MOST_RECENT = 10
+SPARKLINE_POINTS = 40
+
+
+class Starter(NamedTuple):
+    picture: str
+    title: str
+    summary: str
+    fields: dict[str, str]
+    """What it sends to the launch form."""
+
+
+STARTERS = [
+    Starter(
+        "poles",
+        "Balance two poles",
+        "Evolve a network that keeps two poles upright on one cart, then watch it at work.",
+        {"task": "double-pole"},
+    ),
+    Starter(
+        "xor",
+        "Grow a hidden node",
+        "No network can solve XOR with its first links alone. See evolution add what is missing.",
+        {"task": "xor", "method": "neat"},
+    ),
+    Starter(
+        "compare",
+        "Compare three settings",
+        "Does a larger population pay? Try three sizes on 30 seeds each, with a statistical test.",
+        {
+            "task": "xor",
+            "method": "neat",
+            "name": "Population size on XOR",
+            "runs": "30",
+            "sweep-1-key": "population_size",
+            "sweep-1-value": "50, 150, 450",
+        },
+    ),
+]
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    return render(request, "experiments/home.html", _context(request))
+
+
+def home_feed(request: HttpRequest) -> HttpResponse:
+    html = render_to_string("experiments/home/board.html", _context(request), request)
+    return feed_response(fragments={"board": html}, live=True)
+
+
+def _context(request: HttpRequest) -> dict[str, Any]:
+    visible = readable(Experiment, request.user)
+    under_way = readable(Run, request.user).filter(status__in=ACTIVE)
+    active_ids = set(under_way.order_by().values_list("experiment_id", flat=True).distinct())
+    listed = visible.with_counts().select_related("owner")
+    places = queue_places()
+    # A run that takes turns with others counts as running, instead of flitting to the queue.
+    begun_runs = under_way.filter(started_at__isnull=False).select_related("variant")
+    running = {run.experiment_id: run for run in begun_runs}
+    # Those that have begun come first, then the rest as the queue has them.
+    order = sorted(active_ids, key=lambda pk: (pk not in running, places.get(pk, 0), pk))
+    recent_ids = list(visible.exclude(pk__in=active_ids).values_list("pk", flat=True)[:MOST_RECENT])
+    found = listed.in_bulk([*order[:MOST_ACTIVE], *recent_ids])
+    active = [found[pk] for pk in order[:MOST_ACTIVE] if pk in found]
+    begun = [each for each in active if each.pk in running or each.ended_count]
+    return {
+        "running": list(_tiles(sorted(begun, key=lambda each: each.pk), running)),
+        "queue": [(places.get(each.pk, 1), each) for each in active if each not in begun],
+        "unlisted": len(order[MOST_ACTIVE:]),
+        "recent": [found[pk] for pk in recent_ids if pk in found],
+        "roster": roster(),
+        "starters": STARTERS if can_create(request.user) else [],
+    }
+
+
+def _tiles(experiments: list[Experiment], running: dict[int, Run]) -> Iterator[dict[str, Any]]:
+    runs = [running.get(experiment.pk) for experiment in experiments]
+    curves = samples.best_so_far([run for run in runs if run], SPARKLINE_POINTS)
+    for experiment, run in zip(experiments, runs, strict=True):
+        ended = experiment.ended_count + (run.progress if run else 0)
+        yield {
+            "experiment": experiment,
+            "run": run,
+            "done": min(1, ended / max(experiment.run_count, 1)),
+            "curve": sparkline(curves[run.pk]) if run else "",
+        }

@@ -1,0 +1,147 @@
+"""The run page, and the feed that keeps it live."""
+
+from typing import Any, NamedTuple
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+
+import neatcore
+from neatcore.tasks import Task, find_task
+from webapp.accounts.access import get_readable, readable
+from webapp.charts.feed import feed_response
+from webapp.charts.figures import Figure
+from webapp.charts.run_curves import fitness_figure, size_figure
+from webapp.charts.species_picture import species_figure
+from webapp.experiments import samples
+from webapp.experiments.forms.knobs import as_text, knobs_of
+from webapp.experiments.models import UNFINISHED, Generation, Run
+from webapp.workers.queue import queue_position
+from webapp.workers.roster import roster
+
+POINTS = 600
+"""In a curve that is sent whole. It is sent whole again once additions have doubled them."""
+FEWEST_ADDED_POINTS = 8
+MOST_SPECIES = 200
+
+
+class Cursor(NamedTuple):
+    """What a page has been sent."""
+
+    generation: int = 0
+    points: int = 0
+
+    @classmethod
+    def parse(cls, text: str) -> "Cursor":
+        generation, _, points = text[:20].partition("-")
+        return (
+            cls(int(generation), int(points))
+            if generation.isdecimal() and points.isdecimal()
+            else cls()
+        )
+
+    def __str__(self) -> str:
+        return f"{self.generation}-{self.points}"
+
+
+def get_run(request: HttpRequest, pk: int) -> Run:
+    runs = Run.objects.select_related("experiment__owner", "variant")
+    return get_readable(runs, request.user, pk=pk)
+
+
+def task_of(run: Run) -> type[Task]:
+    """The run's kind of task; the bare protocol if its package has since been removed."""
+    try:
+        return find_task(run.experiment.task)
+    except ValueError:
+        return Task  # type: ignore[type-abstract]
+
+
+def run_page(request: HttpRequest, pk: int) -> HttpResponse:
+    context = _context(request, get_run(request, pk))
+    return render(request, "experiments/run.html", context)
+
+
+def run_feed(request: HttpRequest, pk: int) -> HttpResponse:
+    run = get_run(request, pk)
+    context = _context(request, run)
+    cursor = Cursor.parse(request.GET.get("cursor", ""))
+    parts = ["head", "summary", "task_panels"]
+    figures: dict[str, Figure] = {}
+    history: dict[str, Any] = {}
+    if run.generations != cursor.generation or not run.is_active:
+        history, cursor = _history(run, cursor)
+        latest = context["latest"]
+        rows, fitness = samples.species(run, latest.species if latest else 0)
+        figures["species"] = species_figure(rows, fitness, context["minimise"])
+        context["species"] = run.species.order_by("-last_generation", "-number")[:MOST_SPECIES]
+        context["species_count"] = run.species.count()
+        parts += ["species_table", "settings"]
+    return feed_response(
+        figures=figures,
+        fragments={
+            part: render_to_string(f"experiments/run/{part}.html", context, request)
+            for part in parts
+        },
+        live=run.status in UNFINISHED,
+        cursor=str(cursor),
+        active=run.is_active,
+        generations=run.generations,
+        **history,
+    )
+
+
+def _history(run: Run, cursor: Cursor) -> tuple[dict[str, Any], Cursor]:
+    """The curves and champions that follow generation `after`, for the page to append."""
+    # After a crash, a run goes back to its checkpoint.
+    if cursor.points > 2 * POINTS or cursor.generation > run.generations:
+        cursor = Cursor()
+    after = cursor.generation
+    share = POINTS * (run.generations - after) // max(run.generations, 1)
+    rows = samples.curves(run, after, max(share, FEWEST_ADDED_POINTS))
+    first_mean = run.history.values_list("mean", flat=True).first()
+    champions = run.champions.filter(generation__gt=after, generation__lte=run.generations)
+    history = {
+        "after": after,
+        "curves": {
+            "fitness": fitness_figure(rows, first_mean, run.fitness),
+            "size": size_figure(rows),
+        },
+        "champions": list(champions.values_list("generation", flat=True)),
+    }
+    return history, Cursor(run.generations, cursor.points + len(rows))
+
+
+def _context(request: HttpRequest, run: Run) -> dict[str, Any]:
+    task = task_of(run)
+    traits = task.declare(task.Options.model_construct(**run.variant.options))
+    siblings = run.experiment.runs.values_list("pk", flat=True)
+    champion = run.champion
+    return {
+        "run": run,
+        "experiment": run.experiment,
+        "task": {"title": task.title, "summary": task.summary, "fitness_help": task.fitness_help},
+        "replays": task.replay is not Task.replay,
+        "solvable": traits.solvable,
+        "minimise": traits.minimise,
+        "method": neatcore.METHODS.get(run.variant.method),
+        "latest": Generation.objects.filter(run=run, generation=run.generations).first(),
+        "champion": champion and champion.load(),
+        "previous": siblings.filter(pk__lt=run.pk).last(),
+        "next": siblings.filter(pk__gt=run.pk).first(),
+        "parent": run.parent_id and readable(Run, request.user).filter(pk=run.parent_id).first(),
+        "position": queue_position(run),
+        "roster": roster() if run.is_active else None,
+        "settings": _described(task, run),
+    }
+
+
+def _described(task: type[Task], run: Run) -> list[tuple[str, str, str]]:
+    """The title, meaning and value of each task option and setting."""
+    knobs = {**knobs_of(task.Options), **knobs_of(neatcore.Settings)}
+    values = run.variant.options | run.variant.settings
+    return [
+        (knob.title, knob.description, as_text(values[name]))
+        for name, knob in knobs.items()
+        if values.get(name, "") not in ("", [])
+    ]
