@@ -45,7 +45,7 @@ MEASURES = {
         Measure(
             "evaluations_to_solve",
             "Evaluations to solve",
-            "Networks scored until one passed the task's success test.",
+            "Networks scored until one passed the task's success test. Unsolved runs rank last.",
             missing_is_last=True,
         ),
         Measure(

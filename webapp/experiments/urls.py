@@ -1,6 +1,16 @@
 from django.urls import path
 
-from webapp.experiments.views import champion, controls, home, launch, run
+from webapp.experiments.views import (
+    champion,
+    compare,
+    controls,
+    experiment,
+    experiment_list,
+    home,
+    launch,
+    reproduce,
+    run,
+)
 
 CHAMPION = "runs/<int:pk>/champions/<int:generation>"
 
@@ -9,6 +19,19 @@ urlpatterns = [
     path("feed", home.home_feed, name="home-feed"),
     path("launch", launch.launch, name="launch"),
     path("launch/preview", launch.preview, name="launch-preview"),
+    path("papers", reproduce.reproduce, name="reproduce"),
+    path("papers/launch", reproduce.launch, name="launch-reproduction"),
+    path("papers/<int:pk>", reproduce.reproduction, name="reproduction"),
+    path("papers/<int:pk>/feed", reproduce.feed, name="reproduction-feed"),
+    path("papers/<int:pk>/tests", reproduce.tests_feed, name="reproduction-tests"),
+    path("papers/<int:pk>/tests.csv", reproduce.tests_csv, name="reproduction-tests-csv"),
+    path("experiments", experiment_list.experiment_list, name="experiment-list"),
+    path("experiments/compare", compare.compare, name="compare"),
+    path("experiments/compare/feed", compare.feed, name="compare-feed"),
+    path("experiments/<int:pk>", experiment.experiment, name="experiment"),
+    path("experiments/<int:pk>/feed", experiment.feed, name="experiment-feed"),
+    path("experiments/<int:pk>/notes", experiment.annotate, name="annotate"),
+    path("experiments/<int:pk>/runs", experiment_list.run_list, name="run-list"),
     path("experiments/<int:pk>/add-seeds", controls.add_seeds, name="add-seeds"),
     path(
         "experiments/<int:pk>/control/<slug:action>",

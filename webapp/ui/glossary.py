@@ -1,13 +1,25 @@
 """What the lab's words mean, for someone who has never met them. `{% term %}` shows these."""
 
 GLOSSARY = {
+    "95% interval": (
+        "The range in which the true value plausibly lies, given so few runs: 95 in 100 such "
+        "ranges hold it. More seeds make it narrower."
+    ),
     "activation": "The function that a node applies to the sum of what flows into it.",
     "bias": "An input that is always 1. A link from it shifts a node's output up or down.",
     "champion": (
         "The network that a run hands over: the best found so far or, in a solved run, the one "
         "that passed the success test."
     ),
+    "corrected resampled t": (
+        "Nadeau and Bengio's test for scores on the folds of one table. It pairs the folds, and "
+        "allows for their training rows overlapping."
+    ),
     "disjoint": "A gene that only one of two networks has, numbered within the other's range.",
+    "effect size": (
+        "How large a difference is. A is the chance that a run of the variant beats one of the "
+        "baseline: 0.5 is a tie. d is the mean gain per fold in standard deviations: 0 is a tie."
+    ),
     "evaluation": (
         "One scoring of one network. Evaluations measure the cost of a search whatever the "
         "computer, so fewer is better."
@@ -29,11 +41,19 @@ GLOSSARY = {
         "population."
     ),
     "hidden node": "A node between inputs and outputs. Evolution adds them one at a time.",
+    "holm’s correction": (
+        "Making several tests gives luck several chances. This raises each p so that the chance "
+        "of any false alarm among them stays below 5%."
+    ),
     "innovation number": (
         "The serial number that a link gets when it first appears. Offspring inherit it, so equal "
         "numbers mark the same link in different networks."
     ),
     "link": "A connection that carries one node's value to another, multiplied by its weight.",
+    "mann–whitney": (
+        "A test of whether one group's runs tend to outrank the other's. It uses only their "
+        "order, so it copes with outliers and with unsolved runs."
+    ),
     "method": "A named set of settings for evolution, such as those of the original paper.",
     "neat": (
         "NeuroEvolution of Augmenting Topologies: breeding neural networks, starting from the "
@@ -43,6 +63,7 @@ GLOSSARY = {
         "A neural network: nodes joined by weighted links, which turn inputs (what it senses) "
         "into outputs (what it does)."
     ),
+    "p": "How often luck alone would give a difference this large if there were really none.",
     "population": "All the networks that are alive in one generation.",
     "recurrent": "A link that carries a value from the step before, which gives a network memory.",
     "run": "One evolution from start to finish, with one variant, one seed and one fold.",
@@ -51,6 +72,10 @@ GLOSSARY = {
     "species": (
         "A group of similar networks. They compete mainly with each other, so a new structure has "
         "time to improve before it must beat the rest."
+    ),
+    "stability": (
+        "Nogueira's index of how far runs agree on which inputs to use. If it is low, no single "
+        "run's choice should be trusted."
     ),
     "standard deviation": "The usual distance of a value from the mean: a measure of spread.",
     "sweep": "Trying every combination of the listed values, each as a variant of its own.",

@@ -89,7 +89,7 @@ class Experiment(Owned):
         """The number of runs in each status. For a list, use `with_counts()`."""
         if hasattr(self, "queued_count"):
             return {status: getattr(self, f"{status}_count") for status in Status.values}
-        found = self.runs.order_by().values_list("status").annotate(Count("*"))
+        found = self.runs.order_by().values_list("status").annotate(n=Count("*"))
         return dict.fromkeys(Status.values, 0) | dict(found)
 
     @cached_property

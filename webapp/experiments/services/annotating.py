@@ -40,7 +40,9 @@ def _one_line(text: str) -> str:
 
 def _retag(experiment: Experiment, names: set[str]) -> None:
     if len(names) > MAX_TAGS or any(len(name) > MAX_TAG_LENGTH or "," in name for name in names):
-        message = f"Use at most {MAX_TAGS} tags of up to {MAX_TAG_LENGTH} characters, without commas."
+        message = (
+            f"Use at most {MAX_TAGS} tags of up to {MAX_TAG_LENGTH} characters, without commas."
+        )
         raise ValidationError({"tags": message})
     experiment.tags.exclude(name__in=names).delete()
     tags = [Tag(experiment=experiment, name=name) for name in names]

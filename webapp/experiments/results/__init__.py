@@ -1,0 +1,1 @@
+"""What the pages say about many runs at once."""

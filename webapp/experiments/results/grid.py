@@ -1,0 +1,69 @@
+"""Every run of an experiment as a small square, coloured by its state."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from django.db.models import F, Window
+from django.db.models.functions import RowNumber
+from django.urls import reverse
+from django.utils.safestring import SafeString, mark_safe
+
+from webapp.experiments.models import Experiment, Run, Status, Variant
+
+MOST_SQUARES = 8000
+# Up to this many, squares are large enough to tap, and the keyboard stops at each.
+MOST_LARGE_SQUARES = 200
+
+STATES = {
+    "solved": "Solved",
+    "finished": "Finished unsolved",
+    "running": "Running",
+    "queued": "Queued",
+    "paused": "Paused",
+    "cancelled": "Cancelled",
+    "failed": "Crashed",
+}
+
+
+class GridRow(NamedTuple):
+    variant: Variant
+    squares: SafeString
+
+
+class Grid(NamedTuple):
+    rows: list[GridRow]
+    legend: list[tuple[str, str, int]]
+    """Each state that occurs, its title and its number of runs."""
+    large: bool
+    left_out: int
+
+
+def run_grid(experiment: Experiment, solvable: bool) -> Grid:
+    variants = list(experiment.variants.only("name", "experiment_id"))
+    runs = Run.objects.filter(experiment=experiment)
+    if experiment.run_count > MOST_SQUARES:
+        place = Window(RowNumber(), partition_by=F("variant"), order_by="pk")
+        runs = runs.annotate(place=place).filter(place__lte=MOST_SQUARES // len(variants))
+    rows = list(runs.values_list("pk", "variant", "seed", "fold", "status", "solved"))
+    titles = STATES if solvable else STATES | {"finished": "Finished"}
+    large = len(rows) <= MOST_LARGE_SQUARES
+
+    # Built by hand from numbers and fixed words: a template would take a second for thousands.
+    before, _, after = reverse("run", args=[0]).rpartition("0")
+    focus = "" if large else ' tabindex="-1"'
+    squares: dict[int, list[str]] = {variant.pk: [] for variant in variants}
+    for pk, variant, seed, fold, status, solved in rows:
+        state = "solved" if solved and status == Status.FINISHED else Status(status).value
+        title = f"Seed {seed}{'' if fold is None else f', fold {fold}'}: {titles[state]}"
+        squares[variant].append(
+            f'<a href="{before}{pk}{after}" class="{state}" title="{title}"{focus}></a>'
+        )
+
+    counts = Counter(experiment.counts)
+    counts.update(solved=experiment.solved_count, finished=-experiment.solved_count)
+    return Grid(
+        rows=[GridRow(variant, mark_safe("".join(squares[variant.pk]))) for variant in variants],
+        legend=[(state, title, counts[state]) for state, title in titles.items() if counts[state]],
+        large=large,
+        left_out=max(0, experiment.run_count - len(rows)),
+    )
