@@ -99,7 +99,7 @@ class ColumnReader:
         # A few levels such as 2, 3, 4 and "5more" are categories; a stray word is a mistake.
         levels = repetitive and len(counts) <= FEW_VALUES and min(words.values()) > 1
         codes = sum(any(map(str.isalpha, word)) for word in words) > max(len(counts) / 5, 20)
-        mixed_marks = any(map(numerals.is_number, words))
+        mixed_marks = any(map(numerals.marks, words))
         if words.total() <= counts.total() / 2 and (mixed_marks or not (levels or codes)):
             return self._not_all_numbers(name, tidied, words)
         if len(counts) > FEW_VALUES and not repetitive:
@@ -148,7 +148,7 @@ class ColumnReader:
 
     def _not_all_numbers(self, name: str, tidied: str, words: Counter[str]) -> Column:
         word = next(iter(words))
-        fault = "has another decimal mark" if numerals.is_number(word) else "is not a number"
+        fault = "has another decimal mark" if numerals.marks(word) else "is not a number"
         others = f" (and {words.total() - 1:,} more)" if words.total() > 1 else ""
         note = f"“{word[:60]}” on line {self._line(tidied, word)} {fault}{others}."
         return self._unusable(name, "unclear", note)

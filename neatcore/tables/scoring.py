@@ -1,6 +1,7 @@
 """What a held-out score means: two baselines beside it, and where the errors fall."""
 
 import warnings
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from neatcore.interface import Choice, Interface
 
 MOST_BASELINE_CELLS = 5_000_000  # a larger table lends the linear model a sample of its rows
 MOST_RESIDUALS = 300
+SHUFFLE_BUDGET = 100_000_000  # multiplications: about a fifth of a second
 
 
 def score(truth: np.ndarray, predicted: np.ndarray, classifies: bool) -> float | None:
@@ -61,3 +63,28 @@ def errors(interface: Interface, truth: np.ndarray, predicted: np.ndarray) -> di
             "residual": [float(f"{value:.6g}") for value in (actual - answered)[shown]],
         },
     }
+
+
+def importance(
+    predict: Callable[[np.ndarray], np.ndarray],
+    test: tuple[np.ndarray, np.ndarray],
+    interface: Interface,
+    links: int,
+) -> dict[str, float]:
+    """By input, how far the score falls when its values are shuffled among the test rows."""
+    (sensors, truth), classifies = test, isinstance(interface.answer, Choice)
+    cost = len(interface.inputs) * (links + sensors.shape[1])
+    random = np.random.default_rng(0)
+    # A small table is gone through many times, so that no single shuffle decides.
+    rows = np.resize(random.permutation(len(truth)), np.clip(SHUFFLE_BUDGET // cost, 50, 4000))
+    sample, truth, others = sensors[rows], truth[rows], random.permutation(rows)
+    intact = score(truth, predict(sample), classifies)
+    falls, first = {}, 0
+    for item in interface.inputs:
+        own = slice(first, first := first + len(item.sensors))
+        sample[:, own] = sensors[others, own]
+        shuffled = score(truth, predict(sample), classifies)
+        sample[:, own] = sensors[rows, own]
+        if intact is not None and shuffled is not None and shuffled != intact:
+            falls[item.name] = round(intact - shuffled, 4)
+    return falls

@@ -60,8 +60,8 @@ class Selection:
             + (
                 ""
                 if "“decimal”" in column.note
-                else " Correct the file, leave the column out (option “drop”), or set its type "
-                "(option “numbers” or “categories”)."
+                else " Correct the file, or use the column as numbers with such cells missing "
+                "(option “numbers”), as categories (“categories”), or leave it out (“drop”)."
             )
             for column in [self.target, *self.inputs]
             if column.kind == "unclear"
@@ -85,10 +85,13 @@ class Selection:
         goal = f"one of {len(target.labels)} classes" if self.classifies else "a number"
         how = "" if self.target_was_chosen else " To predict another column, set the target."
         notes = [*self.table.notes, f"Predicting “{target.name}”, {goal}.{how}"]
-        if unlabelled := len(self.table) - len(self.rows):
-            notes.append(f"Rows without a target ({unlabelled:,}) are left out.")
-        notes += self._omissions()
+        notes += [*self.row_notes, *self._omissions()]
         return notes + [f"Column “{c.name}”: {c.note}" for c in [target, *self.inputs] if c.note]
+
+    @property
+    def row_notes(self) -> list[str]:
+        unlabelled = len(self.table) - len(self.rows)
+        return [f"Rows without a target ({unlabelled:,}) are left out."] if unlabelled else []
 
     def _omissions(self) -> Iterator[str]:
         for reason in dict.fromkeys(self.left_out.values()):

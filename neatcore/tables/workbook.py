@@ -30,7 +30,10 @@ def read_workbook(content: bytes, sheet_name: str | None) -> Source:
         if sheet_name and sheet_name not in workbook.sheet_names:
             raise TableError(f"There is no sheet “{sheet_name}”. The sheets: {', '.join(names)}.")
         sheet = max(
-            map(workbook.get_sheet_by_name, [sheet_name] if sheet_name else names),
+            (
+                workbook.get_sheet_by_name(name, load_merged_cells=False)
+                for name in ([sheet_name] if sheet_name else names)
+            ),
             key=lambda sheet: sheet.height * sheet.width,
             default=None,
         )

@@ -1,7 +1,7 @@
 """Predicting one column of a user's table from the others."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -101,6 +101,9 @@ class TableTask(ColumnsTask):
             details[f"{name}_baseline"] = score
         if np.isfinite(predicted).all():
             details |= scoring.errors(self.interface, test.targets, predicted)
+            details["importance"] = scoring.importance(
+                partial(self.predict, network), test, self.interface, len(network.edges)
+            )
         return Assessment(scoring.score(test.targets, predicted, self.classifies), details)
 
 

@@ -1,0 +1,202 @@
+import io
+import tracemalloc
+import zipfile
+
+import numpy as np
+import openpyxl
+import pytest
+
+from neatcore.tables import TableError, TableOptions, limits, select
+
+HEADER = ["island", "bill", "mass", "species"]
+ROWS = [
+    ["Île Biscoe", 39.1, 3750, "Adélie"],
+    ["Dream", -40.25, 3800, "Adélie"],
+    ["Dream", None, 13250, "Gentoo"],
+    ["Île Biscoe", 1036.7, 950, "Gentoo"],
+    ["Dream", 39.3, 3625, "Adélie"],
+    ["Dream", 38.9, 4675, "Gentoo"],
+]
+
+
+def written(separator=",", number=str):
+    def cell(value):
+        return value if isinstance(value, str) else "" if value is None else number(value)
+
+    return "".join(separator.join(map(cell, row)) + "\n" for row in [HEADER, *ROWS])
+
+
+def german(value):
+    return f"{value:,}".translate(str.maketrans(",.", ".,"))
+
+
+def workbook(**sheets):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+def read(content, **options):
+    content = content.encode() if isinstance(content, str) else content
+    selection = select(content, TableOptions(**options))
+    selection.check()
+    return selection
+
+
+CLEAN = written()
+AS_PEOPLE_SAVE_IT = {
+    "clean": CLEAN,
+    "byte order mark": CLEAN.encode("utf-8-sig"),
+    "windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "unicode text": written("\t").encode("utf-16"),
+    "old mac line ends": CLEAN.replace("\n", "\r"),
+    "decomposed accent": CLEAN.replace("é", "e\u0301", 1),
+    "decimal commas and thousands points": written(";", german),
+    "thousands commas": written(",", lambda value: f'"{value:,}"'),
+    "thousands spaces": written(";", lambda value: german(value).replace(".", "\u00a0")),
+    "accountant's minus": CLEAN.replace("-40.25", "(40.25)"),
+    "trailing minus": CLEAN.replace("-40.25", "40.25-"),
+    "typographic minus": CLEAN.replace("-40.25", "−40.25"),
+    "a unit on every number": written(",", lambda value: f"{value} mm"),
+    "title": "Penguins, 2024\nExported by,someone\n\n" + CLEAN,
+    "padded title": "Penguins;;;\n;;;\n" + written(";"),
+    "separator line": "sep=;\n" + written(";"),
+    "group names": "place,size,size,kind\n" + CLEAN,
+    "units row": CLEAN.replace("species\n", "species\n,mm,g,\n"),
+    "empty rows": CLEAN.replace("Gentoo\n", "Gentoo\n\n,,,\n"),
+    "totals and a footnote": CLEAN + "Total,1113.75,30050,\nSource: field notes\n",
+    "stray spaces": CLEAN.replace(",", " , "),
+    "trailing separators": CLEAN.replace("\n", ",\n"),
+    "letter case": CLEAN.replace("3800,Adélie", "3800,ADÉLIE").replace("mass", "MASS"),
+    "question mark": CLEAN.replace(",,", ",?,"),
+    "n/a": CLEAN.replace(",,", ",N/a,"),
+    "dash": CLEAN.replace(",,", ",-,"),
+    "workbook": workbook(notes=[["Read me"]], data=[["Penguins"], [], HEADER, *ROWS]),
+}
+
+
+@pytest.mark.parametrize("form", AS_PEOPLE_SAVE_IT)
+def test_a_file_as_people_save_it_gives_the_clean_table(form):
+    selection = read(AS_PEOPLE_SAVE_IT[form])
+    island, bill, mass = selection.inputs
+    assert [name.lower() for name in selection.columns] == HEADER
+    assert [island.labels[code] for code in island.values] == [row[0] for row in ROWS]
+    np.testing.assert_array_equal(bill.values, np.array([row[1] for row in ROWS], float))
+    assert mass.values.tolist() == [row[2] for row in ROWS]
+    assert selection.target.labels == ["Adélie", "Gentoo"]
+    assert selection.target.values.tolist() == [0, 0, 1, 1, 0, 1]
+
+
+def test_skipped_lines_are_reported():
+    notes = " ".join(read("Penguins\n" + CLEAN + "Total,1,2,\n").notes)
+    assert "starts on line 2" in notes
+    assert "Line 9, “Total 1 2”" in notes
+
+
+def test_a_category_called_average_is_no_totals_row():
+    assert len(read("grade,x,y\n" + "good,1.5,a\naverage,2.5,b\n" * 30).rows) == 60
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "empty"),
+        ("a,b,c\n", "no rows"),
+        (CLEAN.replace("39.3", "about 39"), "“about 39” on line 6 is not a number"),
+        (CLEAN.replace("39.3", '"39,3"'), "“39,3” on line 6 has another decimal mark"),
+        (CLEAN.replace("39.3", "39,3"), "Line 6 has 5 cells"),
+        (CLEAN.replace("Dream", '"Dream', 1), "Line 3 has a stray quotation mark"),
+        (CLEAN.replace("Gentoo", "Adélie"), "nothing to learn|No column|single"),
+        ('{"a": [1, 2]}', "JSON"),
+        (bytes(range(256)) * 4, "not a table"),
+        (b"\xd0\xcf\x11\xe0" + bytes(100), "old or locked Excel"),
+        (workbook(data=ROWS)[:300], "not a readable XLSX"),
+    ],
+    ids=lambda value: value[:20] if isinstance(value, str) else "bytes",
+)
+def test_a_file_that_cannot_be_read_names_the_cause(content, cause):
+    with pytest.raises(TableError, match=cause):
+        read(content, target="species" if "species" in str(content) else "")
+
+
+def test_an_ambiguous_mark_is_asked_about_and_not_guessed():
+    content = "mass;kind\n" + "3.750;a\n4.100;b\n" * 3
+    with pytest.raises(TableError, match=r"“3\.750” on line 2.*“decimal”"):
+        read(content)
+    assert read(content, decimal="comma").inputs[0].values[0] == 3750
+    assert read(content, decimal="point").inputs[0].values[0] == 3.75
+
+
+def test_a_workbooks_own_numbers_are_never_ambiguous():
+    content = workbook(data=[["x", "kind"], *[[3.125, "a"], [4.375, "b"]] * 3])
+    assert read(content, decimal="comma").inputs[0].values[0] == 3.125
+
+
+def test_another_encoding_can_be_named():
+    content = CLEAN.replace("Î", "I").replace("Adélie", "Адели").encode("cp1251")
+    assert "windows-1252" in read(content).notes[0]
+    assert "Адели" in read(content, encoding="cp1251").target.labels
+
+
+@pytest.mark.parametrize(
+    ("content", "first_name", "rows"),
+    [
+        (CLEAN.partition("\n")[2], "column 1", 6),
+        ("1.5,2,0\n2.5,3,1\n" * 3, "column 1", 6),
+        ("low,big,no\nhigh,small,yes\n" * 3, "column 1", 6),
+        ("1.5 2 0\n2.5  3 1\n" * 3, "column 1", 6),
+        ("price,size,buy\n" + "low,big,no\nhigh,small,yes\n" * 3, "price", 6),
+        ("2019,2020,kind\n" + "1.5,2,a\n2.5,3,b\n" * 3, "2019", 6),
+        ("0,1,2\n" + "1.5,2,0\n2.5,3,1\n" * 3, "0", 6),
+    ],
+)
+def test_a_header_is_told_from_a_first_row_of_data(content, first_name, rows):
+    table = read(content).table
+    assert (table.names[0], len(table)) == (first_name, rows)
+
+
+def test_the_user_overrules_the_header():
+    assert read("7,8,9\n" + "1.5,2,0\n2.5,3,1\n" * 3, header="yes").table.names == ["7", "8", "9"]
+
+
+@pytest.mark.parametrize(
+    ("content", "limit"),
+    [
+        (b"1,2\n" * (limits.MAX_ROWS + 5), "rows"),
+        (b"1," * limits.MAX_COLUMNS + b"1\n", "columns"),
+    ],
+    ids=["rows", "columns"],
+)
+def test_a_table_beyond_a_limit_is_refused(content, limit):
+    with pytest.raises(TableError, match=f"more than .* {limit}"):
+        read(content)
+
+
+def test_a_workbook_with_one_far_off_cell_is_refused_before_it_is_loaded():
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.active["A1"] = book.active["ALL1000000"] = 1
+    book.save(file)
+    with pytest.raises(TableError, match="cells"):
+        read(file.getvalue())
+
+
+def test_a_workbook_that_expands_hugely_is_refused(monkeypatch):
+    monkeypatch.setattr("neatcore.tables.workbook.MAX_UNPACKED_BYTES", 10**6)
+    file = io.BytesIO(workbook(data=ROWS))
+    with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/worksheets/sheet9.xml", " " * 2 * 10**6)
+    with pytest.raises(TableError, match="unpacks to 2 MB"):
+        read(file.getvalue())
+
+
+def test_one_long_cell_does_not_multiply_the_memory():
+    content = ("x,remark,kind\n1.5," + "a" * 100_000 + ",a\n" + "2.5,b,b\n" * 5000).encode()
+    tracemalloc.start()
+    read(content)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 100 * len(content)
