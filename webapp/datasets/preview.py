@@ -1,10 +1,13 @@
 """What a table's page shows, as JSON. It is stored, so that opening the page parses nothing."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from neatcore.tables import Column, Selection
+if TYPE_CHECKING:
+    from neatcore.tables import Column, Selection
 
 SHOWN_ROWS = 8
 SHOWN_CHARACTERS = 60
@@ -23,7 +26,7 @@ def describe(selection: Selection) -> dict[str, Any]:
         "inputs": len(selection.inputs),
         "balance": _balance(target) if selection.classifies else [],
         "histogram": _histogram(target) if target.kind == "number" else [],
-        "notes": selection.notes,
+        "notes": selection.table.notes + selection.row_notes,
         "problems": selection.problems,
         "columns": [_column(column, selection.left_out.get(column.name, "")) for column in columns],
         "head": [list(row) for row in zip(*map(_first_cells, columns), strict=True)],

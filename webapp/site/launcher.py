@@ -14,6 +14,7 @@ from django.core.wsgi import get_wsgi_application
 from django.db import connection
 
 from webapp.accounts.credentials import first_administrator, issue_sign_in_link
+from webapp.datasets.sample import add_sample
 from webapp.site import schema
 from webapp.workers.supervisor import supervising
 
@@ -30,6 +31,7 @@ def serve(listener: socket.socket, workers: int, threads: int, *, open_browser: 
     with suppress(KeyboardInterrupt), supervising(workers, threads):
         _stop_on_signals()
         server = waitress.create_server(get_wsgi_application(), sockets=[listener], **_options())
+        add_sample(first_administrator())
         link = address + issue_sign_in_link(first_administrator())
         connection.close()
         _say(f"NEAT Lab is running at {address} with {_count(workers)}. Ctrl-C stops it.")

@@ -9,5 +9,6 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("static/plotly/plotly.min.js", plotly_js),
     path("api/", api.urls),
     path("", include("webapp.accounts.urls")),
+    path("", include("webapp.datasets.urls")),
     path("", include("webapp.experiments.urls")),
 ]

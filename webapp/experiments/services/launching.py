@@ -13,6 +13,7 @@ from webapp.accounts.access import require_creator
 from webapp.accounts.limits import check_limits
 from webapp.accounts.models import User, Visibility
 from webapp.datasets.models import Dataset
+from webapp.datasets.services import check_learnable
 from webapp.experiments.bulk import insert_rows
 from webapp.experiments.models import Experiment, Run, Variant
 from webapp.experiments.services.permitted import check_spec
@@ -34,6 +35,8 @@ def launch(
     Unless told otherwise, an experiment is as visible as its table, or else visible to the lab.
     """
     checked = check_spec(require_creator(owner), spec, dataset)
+    if dataset:
+        check_learnable(dataset, checked)
     plans = checked.plans()
     with transaction.atomic():
         if earlier := launched_before(owner, launch_key):

@@ -9,6 +9,7 @@ from neatcore.tasks import registered_tasks
 from webapp.accounts.access import readable
 from webapp.accounts.models import LabPolicy, User
 from webapp.datasets.models import Dataset
+from webapp.datasets.services import launch_options
 
 TABLE_TASK = "table"
 GYM_PREFIX = "gym:"
@@ -25,7 +26,7 @@ def check_spec(
     fields = dict(data) if isinstance(data, Mapping) else data.model_dump(mode="json")
     task = fields.get("task")
     if task == TABLE_TASK:
-        fields["options"] = _table_options(person, dataset, fields.get("options", {}))
+        fields["options"] = _table_options(person, dataset, fields)
     elif dataset:
         _refuse("dataset", f"Only the task {TABLE_TASK!r} takes a table.")
     elif isinstance(task, str):
@@ -44,10 +45,14 @@ def _check_task(task: str) -> None:
         _refuse("task", unknown("task", task[:200], registered))
 
 
-def _table_options(person: User, dataset: Dataset | None, options: Any) -> Any:
+def _table_options(person: User, dataset: Dataset | None, fields: dict[str, Any]) -> Any:
     if not (dataset and readable(Dataset, person).filter(pk=dataset.pk, retired=False).exists()):
         _refuse("dataset", "Choose one of the tables that you can read.")
-    return dataset.options | options if isinstance(options, dict) else options
+    options, settings = fields.get("options", {}), fields.get("settings", {})
+    if not (isinstance(options, dict) and isinstance(settings, dict)):
+        return options
+    # An option may also be given among the settings, and the table's own must not hide it.
+    return {k: v for k, v in launch_options(dataset).items() if k not in settings} | options
 
 
 def _refuse(field: str, message: str) -> NoReturn:
