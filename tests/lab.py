@@ -86,6 +86,11 @@ class Lab:
         found = subprocess.run(["pgrep", "-P", str(self.process.pid)], capture_output=True)
         return [int(pid) for pid in found.stdout.split()]
 
+    @staticmethod
+    def is_alive(pid):
+        state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True).stdout
+        return state.strip()[:1] not in (b"", b"Z")
+
     def spawn(self, *arguments, **environment):
         """Start a `neatlab` command on this lab, with its output in the log."""
         with self.log.open("a") as log:

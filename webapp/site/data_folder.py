@@ -1,9 +1,11 @@
 """The folder that holds an embedded lab: its database, its broker and its secret."""
 
+import fcntl
 import os
 import secrets
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
@@ -27,3 +29,11 @@ def stored_secret(folder: Path) -> str:
             with suppress(FileExistsError):
                 os.link(draft.name, path)
     return path.read_text().strip()
+
+
+@contextmanager
+def one_at_a_time(job: str) -> Iterator[None]:
+    """Make the other processes on this data folder wait before they do the same job."""
+    with (data_folder() / f"{job}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield

@@ -7,6 +7,8 @@ from django.core.management import call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
+from webapp.site.data_folder import one_at_a_time
+
 logger = logging.getLogger(__name__)
 
 
@@ -16,8 +18,9 @@ def is_current() -> bool:
 
 
 def migrate() -> None:
-    if not is_current():
-        call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+    with one_at_a_time("migrate"):
+        if not is_current():
+            call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
 
 
 def wait_until_current() -> None:

@@ -1,6 +1,5 @@
 """One worker process, as a supervisor starts it: `python -m webapp.workers.process NAME ...`."""
 
-import fcntl
 import logging
 import os
 import signal
@@ -50,15 +49,13 @@ def _pulse(pipe: int) -> None:
 
 def _warm_up(shift: "Shift") -> None:
     """Load the engine's kernels. If they must be compiled, one worker does so for all."""
-    from django.conf import settings
-
     import neatcore
+    from webapp.site.data_folder import one_at_a_time
     from webapp.workers.models import Worker
 
     if not neatcore.is_warm():
         shift.state = Worker.State.COMPILING
-        with (settings.DATA_DIR / "compile.lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with one_at_a_time("compile"):
             if not neatcore.is_warm():
                 logger.info("Compiling the engine, once. The lab is usable meanwhile.")
                 neatcore.warm_up()
