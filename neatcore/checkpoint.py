@@ -8,7 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from neatcore.evolution.state import NICHE
+from neatcore.genome.population import LINK
+
 VERSION = 1
+_ALIGNED = {dtype: dtype for dtype in (LINK, NICHE)}
 
 
 class CheckpointError(ValueError):
@@ -33,6 +37,9 @@ def unpack(data: bytes) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
         facts = json.loads(arrays.pop("facts").tobytes())
     except Exception as error:  # Damage surfaces as any of a dozen types.
         raise CheckpointError(f"The checkpoint is damaged: {error}") from error
+    for name, array in arrays.items():
+        # The file format forgets that a record is aligned, and Numba would compile anew for it.
+        arrays[name] = array.view(_ALIGNED.get(array.dtype, array.dtype))
     if facts.get("version") != VERSION:
         raise CheckpointError(
             f"The checkpoint has format {facts.get('version')}, and this engine reads {VERSION}."

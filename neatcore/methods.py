@@ -50,17 +50,29 @@ _NEAT = Method(
     by_trait={"sequential": {"network": "recurrent"}, "memory": _MEMORY | _LARGE_POPULATION},
 )
 
-# Papavasileiou and Jansen, table I.
-_TABLE_ONE = {
+_PAPER_TWO = {
+    # Table I of Papavasileiou and Jansen.
     "max_generations": 250,
     "crossover_rate": 0.8,
-    "mutate_child_rate": 1.0,
-    "exclusive_mutations": False,
     "weight_mutation_rate": 1.0,
     "perturb_rate": 0.9,
     "replace_rate": 0.0,
     "perturb_all_rate": 0.0,
+    # From Christian Mayr's MATLAB NEAT, whose parameters that table matches in name and value.
+    "mutate_child_rate": 1.0,
+    "survival_fraction": 0.8,
+    "rank_selection": True,
+    "elite_quota": 5,
     "cull_interval": None,
+    "refocus_generations": None,
+    "reenable_each_rate": 0.25,
+    "stay_disabled_rate": 0.0,
+    "merge_ties": True,
+    # The paper names no activation, and its results need a symmetric one. Weights range 2.4 times
+    # as far as NEAT's, which makes up for tanh's gentler slope.
+    "hidden_activation": "tanh",
+    "weight_power": 6.0,
+    "weight_limit": 20.0,
 }
 
 
@@ -75,13 +87,13 @@ METHODS: dict[str, Method] = {
     "fs-neat": Method(
         "FS-NEAT",
         "Feature selection: each network starts with one input and adds the ones that help.",
-        _TABLE_ONE | {"initial_links": "one"},
+        _PAPER_TWO | {"initial_links": "one"},
         {"memory": _MEMORY},
     ),
     "fd-neat": Method(
         "FD-NEAT",
         "Feature deselection: networks start with every input and drop the ones that do not help.",
-        _TABLE_ONE | {"remove_input_rate": 0.1},
+        _PAPER_TWO | {"remove_input_rate": 0.1},
         {"memory": _MEMORY},
     ),
     "no-growth": _ablation(

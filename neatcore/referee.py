@@ -43,7 +43,9 @@ class Referee:
             self._crown(best, None)
         score = self._score_of_best(networks, best)
         if self.task.validation_cost:
-            candidate = best if self._beats(score) else None
+            # A tie counts, or a champion with a perfect validation score would end all testing.
+            tied = score is not None and score == self.standing.merit
+            candidate = best if tied or self._beats(score) else None
         else:
             candidate = self._candidate(scores)
         if candidate is not None and self.task.traits.solvable:
@@ -78,7 +80,7 @@ class Referee:
         """The best network that passed, or else the best species' champion that has improved."""
         ranking = self.search.ranking
         if scores.passed is not None:
-            if not scores.passed.any():
+            if not np.count_nonzero(scores.passed):
                 return None
             merit = np.where(scores.passed, ranking.merit, -np.inf)
             index = int(merit.argmax())

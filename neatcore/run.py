@@ -2,10 +2,13 @@
 
 import math
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
 import numpy as np
+from numba.core.event import install_timer
 
 from neatcore import checkpoint
 from neatcore.champion import Champion
@@ -58,6 +61,7 @@ class Run:
         )
         self._referee = Referee(self.task, self.search)
         self._totals = _Totals()
+        self._unreported: tuple[list[np.ndarray], list[np.ndarray], list[Snapshot]] = [], [], []
 
     @property
     def generation(self) -> int:
@@ -103,30 +107,44 @@ class Run:
 
     def advance(self, seconds: float = math.inf, generations: float = math.inf) -> History:
         """Evolve for about this long, by one generation at least, unless the run is finished."""
-        started = time.perf_counter()
-        rows, species, snapshots = [], [], []
-        while not self.finished:
-            if snapshot := self._next_generation():
-                snapshots.append(snapshot)
-            row, living = self.search.describe()
-            rows.append(row)
-            species.append(living)
-            if len(rows) >= generations or time.perf_counter() - started >= seconds:
-                break
+        deadline = time.perf_counter() + seconds
+        last = self.generation + generations
+        with self._clock():
+            while not self.finished:
+                self._next_generation()
+                if self.generation >= last or time.perf_counter() >= deadline:
+                    break
+        return self.take_history()
+
+    def take_history(self) -> History:
+        """The generations not yet handed over, such as those before an error in `advance`."""
+        (rows, species, snapshots), self._unreported = self._unreported, ([], [], [])
         history = History(join(rows, GENERATION), join(species, SPECIES), snapshots)
         self._add_up(history.generations)
-        self._totals.seconds += time.perf_counter() - started
         return history
 
-    def _next_generation(self) -> Snapshot | None:
+    @contextmanager
+    def _clock(self) -> Iterator[None]:
+        """Count the time spent, less any that Numba takes to compile or load kernels."""
+        started, compiling = time.perf_counter(), [0.0]
+        with install_timer("numba:compiler_lock", compiling.append):
+            yield
+        self._totals.seconds += time.perf_counter() - started - sum(compiling)
+
+    def _next_generation(self) -> None:
         networks = self.search.ask()
         scores = self.task.evaluate(networks, self._seed(_EVALUATE))
         self.search.tell(scores.fitness)
-        return self._referee.judge(networks, scores, self._seed(_TEST))
+        rows, species, snapshots = self._unreported
+        if snapshot := self._referee.judge(networks, scores, self._seed(_TEST)):
+            snapshots.append(snapshot)
+        row, living = self.search.describe()
+        rows.append(row)
+        species.append(living)
 
     def _seed(self, purpose: int) -> int:
         """Distinct for each generation and purpose, so no test meets an episode of training."""
-        return (int(self.search.tally["key"]) + 3 * self.generation + purpose) % 2**63
+        return (self.search.key + 3 * self.generation + purpose) % 2**63
 
     def _add_up(self, generations: np.ndarray) -> None:
         totals = self._totals

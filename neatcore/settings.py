@@ -49,6 +49,9 @@ class Settings(BaseModel):
     survival_fraction: float = _rate(
         POPULATION, 0.2, "Survival fraction",
         "The share of each species, best first, that may become parents.")
+    rank_selection: bool = _setting(
+        POPULATION, False, "Rank selection",
+        "Draw parents from the survivors in proportion to their rank, instead of evenly.")
     elite_quota: int = _setting(
         POPULATION, 6, "Offspring needed for an elite",
         "A species with at least this many offspring copies its champion unchanged.",
@@ -133,9 +136,9 @@ class Settings(BaseModel):
     reenable_rate: float = _rate(
         STRUCTURE, 0.0, "Re-enable link",
         "Chance that a mutation switches the oldest disabled link back on.")
-    exclusive_mutations: bool = _setting(
-        STRUCTURE, True, "Exclusive mutations",
-        "Leave the weights alone in a mutation that adds a node or a link.")
+    reenable_each_rate: float = _rate(
+        STRUCTURE, 0.0, "Re-enable each link",
+        "Chance for every disabled link to be switched back on in a mutation.")
 
     weight_mutation_rate: float = _rate(
         WEIGHTS, 0.9, "Mutate weights",
@@ -171,6 +174,9 @@ class Settings(BaseModel):
     interspecies_rate: float = _rate(
         MATING, 0.001, "Interspecies mating",
         "Chance that the second parent is the champion of another species.")
+    merge_ties: bool = _setting(
+        MATING, False, "Merge equal parents",
+        "The child of equally fit parents gets the genes of both, instead of the smaller one's.")
     stay_disabled_rate: float = _rate(
         MATING, 0.75, "Stay disabled",
         "Chance that a link which either parent has disabled is disabled in the child.")

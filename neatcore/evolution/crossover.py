@@ -4,8 +4,9 @@ import numpy as np
 
 from neatcore.evolution.mutation import Breeder
 from neatcore.evolution.randomness import chance, two_uniforms
-from neatcore.genome.editing import Draft
-from neatcore.jit import inlined
+from neatcore.genome.editing import Draft, has_link, insert_node
+from neatcore.genome.order import closes_loop, connect
+from neatcore.jit import helper, inlined
 
 
 @inlined
@@ -16,9 +17,9 @@ def cross(draft: Draft, other: np.ndarray, breeder: Breeder) -> bool:
     its order of nodes. Returns whether the parents were at distance 0.
     """
     averaging = chance(breeder.stream, breeder.rules.averaging_rate)
-    alike = len(other) == draft.count.links
+    alike = len(other) == draft.size.links
     position = 0
-    for index in range(draft.count.links):
+    for index in range(draft.size.links):
         link = draft.links[index]
         while position < len(other) and other[position].innovation < link.innovation:
             position += 1
@@ -35,3 +36,35 @@ def cross(draft: Draft, other: np.ndarray, breeder: Breeder) -> bool:
         spared = (link.enabled & match.enabled) | (luck >= breeder.rules.stay_disabled_rate)
         link.enabled = inherited & spared
     return alike
+
+
+@helper
+def _slot_for(draft: Draft, nodes: np.ndarray, slot: int) -> int:
+    """The child's slot for the other parent's `slot`. The child gains the node if it lacks it."""
+    if slot < draft.sensors:
+        return slot
+    node = nodes[slot - draft.sensors]
+    for place in range(draft.size.nodes):
+        if draft.nodes[place].id == node.id:
+            return draft.sensors + place
+    slot = draft.sensors + draft.size.nodes
+    insert_node(draft, slot, node.id, node.activation)
+    return slot
+
+
+@helper
+def merge(draft: Draft, links: np.ndarray, nodes: np.ndarray) -> None:
+    """Add the other parent's unmatched genes, bar those that repeat a link or close a loop."""
+    position = 0
+    for link in links:
+        while position < draft.size.links and draft.links[position].innovation < link.innovation:
+            position += 1
+        if position < draft.size.links and draft.links[position].innovation == link.innovation:
+            continue
+        source = _slot_for(draft, nodes, np.int64(link.source))
+        target = _slot_for(draft, nodes, np.int64(link.target))
+        if not has_link(draft, source, target) and (
+            link.recurrent or not closes_loop(draft, source, target)
+        ):
+            connect(draft, link.innovation, source, target, link.weight, link.recurrent)
+            draft.links[position].enabled = link.enabled

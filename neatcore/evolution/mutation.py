@@ -7,7 +7,7 @@ import numpy as np
 from neatcore.evolution.randomness import below, chance, two_uniforms, uniform
 from neatcore.genome.editing import Draft, delete_link, has_link, insert_link, insert_node, node_id
 from neatcore.genome.innovation import NEW_LINK, NEW_NODE, NEW_RECURRENT_LINK, look_up
-from neatcore.genome.order import closes_loop, move_descendants_last
+from neatcore.genome.order import closes_loop, connect
 from neatcore.jit import helper, inlined
 
 LINK_TRIES = 20
@@ -26,7 +26,7 @@ class Breeder(NamedTuple):
 
 @inlined
 def mutate_weights(draft: Draft, breeder: Breeder) -> None:
-    rules, count = breeder.rules, draft.count.links
+    rules, count = breeder.rules, draft.size.links
     perturb_all = chance(breeder.stream, rules.perturb_all_rate)
     for index in range(count):
         perturb, replace = rules.perturb_rate, rules.replace_rate
@@ -44,7 +44,7 @@ def mutate_weights(draft: Draft, breeder: Breeder) -> None:
 def _pick_link(draft: Draft, breeder: Breeder, for_split: bool) -> int:
     """A random link that may be split, or else one that leaves an input; -1 if there is none."""
     chosen, seen, bias = -1, 0, draft.sensors - 1
-    for index in range(draft.count.links):
+    for index in range(draft.size.links):
         link = draft.links[index]
         if link.enabled and (link.source != bias if for_split else link.source < bias):
             seen += 1
@@ -78,9 +78,9 @@ def add_link(draft: Draft, breeder: Breeder) -> None:
     stream, tally = breeder.stream, breeder.tally
     recurrent = chance(stream, breeder.rules.recurrent_link_rate)
     for _ in range(LINK_TRIES):
-        target = draft.sensors + below(stream, draft.count.nodes)
+        target = draft.sensors + below(stream, draft.size.nodes)
         self_link = recurrent and chance(stream, 0.5)
-        source = target if self_link else below(stream, draft.sensors + draft.count.nodes)
+        source = target if self_link else below(stream, draft.sensors + draft.size.nodes)
         if has_link(draft, source, target) or closes_loop(draft, source, target) != recurrent:
             continue
         kind = NEW_RECURRENT_LINK if recurrent else NEW_LINK
@@ -88,9 +88,7 @@ def add_link(draft: Draft, breeder: Breeder) -> None:
         if change.number == 0:
             change.number, change.weight = tally.next_innovation, 2.0 * uniform(stream) - 1.0
             tally.next_innovation += 1
-        insert_link(draft, change.number, source, target, change.weight, recurrent)
-        if source > target and not recurrent:
-            move_descendants_last(draft, target)
+        connect(draft, change.number, source, target, change.weight, recurrent)
         return
 
 
@@ -104,18 +102,18 @@ def remove_input_link(draft: Draft, breeder: Breeder) -> None:
 @helper
 def toggle_link(draft: Draft, breeder: Breeder) -> None:
     """Switch a random link, but never cut off its source."""
-    if draft.count.links == 0:
+    if draft.size.links == 0:
         return
-    link = draft.links[below(breeder.stream, draft.count.links)]
+    link = draft.links[below(breeder.stream, draft.size.links)]
     leaving = 0
-    for index in range(draft.count.links):
+    for index in range(draft.size.links):
         leaving += draft.links[index].enabled and draft.links[index].source == link.source
     link.enabled = not link.enabled or leaving == 1
 
 
 @helper
 def reenable_link(draft: Draft) -> None:
-    for index in range(draft.count.links):
+    for index in range(draft.size.links):
         if not draft.links[index].enabled:
             draft.links[index].enabled = True
             return
@@ -124,20 +122,19 @@ def reenable_link(draft: Draft) -> None:
 @inlined
 def mutate(draft: Draft, breeder: Breeder) -> None:
     rules, stream = breeder.rules, breeder.stream
+    if rules.reenable_each_rate:
+        for link in draft.links[: draft.size.links]:
+            link.enabled = link.enabled or chance(stream, rules.reenable_each_rate)
     if chance(stream, rules.remove_input_rate):
         remove_input_link(draft, breeder)
-    grown = True
     if chance(stream, rules.add_node_rate):
         add_node(draft, breeder)
     elif chance(stream, rules.add_link_rate):
         add_link(draft, breeder)
     else:
-        grown = False
-    if grown and rules.exclusive_mutations:
-        return
-    if chance(stream, rules.weight_mutation_rate):
-        mutate_weights(draft, breeder)
-    if chance(stream, rules.toggle_rate):
-        toggle_link(draft, breeder)
-    if chance(stream, rules.reenable_rate):
-        reenable_link(draft)
+        if chance(stream, rules.weight_mutation_rate):
+            mutate_weights(draft, breeder)
+        if chance(stream, rules.toggle_rate):
+            toggle_link(draft, breeder)
+        if chance(stream, rules.reenable_rate):
+            reenable_link(draft)

@@ -1,7 +1,6 @@
 """From a generation's fitness to ranked species, shared fitness and the figures of its history."""
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from neatcore.jit import helper, inlined, kernel
 
 
 def rank(
-    fitness: np.ndarray, sign: float, species: np.ndarray, membership: np.ndarray, tally: Any
+    fitness: np.ndarray, sign: float, species: np.ndarray, membership: np.ndarray, tally: np.ndarray
 ) -> Ranking:
     """`sign` is -1 where lower fitness is better. Ties keep their order of birth."""
     demerit = np.where(np.isfinite(fitness), fitness * -sign, np.inf)
@@ -22,8 +21,8 @@ def rank(
 
 
 @kernel
-def _rank(ranking: Ranking, order: np.ndarray, membership: np.ndarray, tally: Any) -> None:
-    merit, first = ranking.merit, 0
+def _rank(ranking: Ranking, order: np.ndarray, membership: np.ndarray, tallies: np.ndarray) -> None:
+    merit, tally, first = ranking.merit, tallies[0], 0
     for niche in ranking.species:
         niche.first, first, niche.size, niche.share = first, first + niche.size, 0, 0.0
     # Sharing needs fitness of at least 0. Scaling keeps huge values from overflowing the sums.
@@ -88,9 +87,15 @@ def _count_enabled(links: np.ndarray) -> int:
 
 @kernel
 def describe(
-    population: Population, ranking: Ranking, sign: float, tally: Any, row: Any, rows: np.ndarray
+    population: Population,
+    ranking: Ranking,
+    sign: float,
+    tallies: np.ndarray,
+    summary: np.ndarray,
+    rows: np.ndarray,
 ) -> None:
-    """Fill the generation's `row` and its species' `rows`; see `neatcore.history`."""
+    """Fill the generation's one `summary` row and its species' `rows`; see `neatcore.history`."""
+    tally, row = tallies[0], summary[0]
     merit, size, scale = ranking.merit, len(ranking.merit), _magnitude(ranking.merit)
     for place in range(len(rows)):
         niche, entry = ranking.species[place], rows[place]

@@ -1,10 +1,10 @@
 """Making the next generation."""
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
-from neatcore.evolution.crossover import cross
+from neatcore.evolution.crossover import cross, merge
 from neatcore.evolution.mutation import (
     MOST_NEW_LINKS,
     MOST_NEW_NODES,
@@ -14,22 +14,27 @@ from neatcore.evolution.mutation import (
     mutate_weights,
 )
 from neatcore.evolution.randomness import STREAM, chance, start_stream
-from neatcore.evolution.selection import CHILD, MATING, MUTANT, REFOCUSED, select
-from neatcore.evolution.state import Ranking
+from neatcore.evolution.selection import CHILD, MATING, MERGED, MUTANT, REFOCUSED, select
+from neatcore.evolution.state import Controls, Ranking
 from neatcore.genome.editing import EXTENT, Draft
 from neatcore.genome.innovation import new_ledger
-from neatcore.genome.population import LINK, NODE, Population, links_of
+from neatcore.genome.population import LINK, NODE, Population, links_of, nodes_of
 from neatcore.jit import inlined, kernel
 
 REFOCUSED_LINK_RATE = 0.2
 
 
-def reproduce(
-    parents: Population, ranking: Ranking, size: int, rules: Any, tally: Any
-) -> Population:
+class _Scratch(NamedTuple):
+    stream: np.ndarray
+    ledger: np.ndarray
+    size: np.ndarray
+    marks: np.ndarray
+
+
+def reproduce(parents: Population, ranking: Ranking, size: int, controls: Controls) -> Population:
     """Exactly `size` offspring."""
-    matings, stream = np.empty(size, MATING), np.empty(1, STREAM)[0]
-    links, nodes, most_nodes = _plan(parents, ranking, rules, tally, stream, matings)
+    matings, stream = np.empty(size, MATING), np.empty(1, STREAM)
+    links, nodes, most_nodes = _plan(parents, ranking, controls, stream, matings)
     room = Population(
         np.empty(links + size * MOST_NEW_LINKS, LINK),
         np.empty(nodes + size * MOST_NEW_NODES, NODE),
@@ -39,30 +44,36 @@ def reproduce(
         parents.outputs,
     )
     marks = np.empty(parents.sensors + most_nodes + MOST_NEW_NODES, np.int64)
-    breeder = Breeder(rules, tally, stream, new_ledger(size))
-    links, nodes = _breed(parents, matings, breeder, room, np.empty(1, EXTENT)[0], marks)
+    scratch = _Scratch(stream, new_ledger(size), np.empty(1, EXTENT), marks)
+    links, nodes = _breed(parents, matings, controls, room, scratch)
     return Population(room.links[:links], room.nodes[:nodes], *room[2:])
 
 
 @kernel
 def _plan(
-    parents: Population, ranking: Ranking, rules: Any, tally: Any, stream: Any, matings: np.ndarray
+    parents: Population,
+    ranking: Ranking,
+    controls: Controls,
+    stream: np.ndarray,
+    matings: np.ndarray,
 ) -> tuple[int, int, int]:
     """Choose the parents. Returns the links and nodes inherited, and the most nodes of any one."""
-    select(parents, ranking, rules, tally, stream, matings)
+    select(parents, ranking, controls.rules[0], controls.tally[0], stream[0], matings)
     links = nodes = most_nodes = 0
     for mating in matings:
-        own = parents.node_start[mating.fitter + 1] - parents.node_start[mating.fitter]
+        own = len(nodes_of(parents, mating.fitter))
         links += len(links_of(parents, mating.fitter))
+        if mating.kind == MERGED:
+            own += len(nodes_of(parents, mating.other))
+            links += len(links_of(parents, mating.other))
         nodes, most_nodes = nodes + own, max(most_nodes, own)
     return links, nodes, most_nodes
 
 
 @inlined
 def _inherit(draft: Draft, parents: Population, parent: int) -> None:
-    links = links_of(parents, parent)
-    nodes = parents.nodes[parents.node_start[parent] : parents.node_start[parent + 1]]
-    draft.count.links, draft.count.nodes = len(links), len(nodes)
+    links, nodes = links_of(parents, parent), nodes_of(parents, parent)
+    draft.size.links, draft.size.nodes = len(links), len(nodes)
     for index in range(len(links)):
         draft.links[index] = links[index]
     for index in range(len(nodes)):
@@ -73,23 +84,24 @@ def _inherit(draft: Draft, parents: Population, parent: int) -> None:
 def _breed(
     parents: Population,
     matings: np.ndarray,
-    breeder: Breeder,
+    controls: Controls,
     room: Population,
-    count: Any,
-    marks: np.ndarray,
+    scratch: _Scratch,
 ) -> tuple[int, int]:
-    rules, stream = breeder.rules, breeder.stream
+    rules, stream, count = controls.rules[0], scratch.stream[0], scratch.size[0]
+    breeder = Breeder(rules, controls.tally[0], stream, scratch.ledger)
     links = nodes = 0
     for index in range(len(matings)):
         mating = matings[index]
         start_stream(stream, breeder.tally.key, breeder.tally.generation, index)
-        draft = Draft(
-            room.links[links:], room.nodes[nodes:], count, room.sensors, room.outputs, marks
-        )
+        draft = Draft(room.links[links:], room.nodes[nodes:], count, room.sensors, scratch.marks)
         _inherit(draft, parents, mating.fitter)
         mutated = mating.kind == MUTANT
-        if mating.kind == CHILD:
-            alike = cross(draft, links_of(parents, mating.other), breeder)
+        if mating.kind >= CHILD:
+            other = links_of(parents, mating.other)
+            alike = cross(draft, other, breeder)
+            if mating.kind == MERGED:
+                merge(draft, other, nodes_of(parents, mating.other))
             mutated = alike or chance(stream, rules.mutate_child_rate)
         if mutated:
             mutate(draft, breeder)

@@ -12,7 +12,7 @@ from neatcore.evolution.ranking import describe, rank
 from neatcore.evolution.reproduction import reproduce
 from neatcore.evolution.speciation import speciate
 from neatcore.evolution.start import first_generation
-from neatcore.evolution.state import NICHE, TALLY, Ranking, pack_rules
+from neatcore.evolution.state import NICHE, Controls, Ranking
 from neatcore.genome.population import Population
 from neatcore.history import GENERATION, SPECIES
 from neatcore.interface import Interface
@@ -39,10 +39,9 @@ class Search:
     ) -> None:
         self.interface, self.settings = interface, settings
         self.sign = -1.0 if minimise else 1.0
-        self._rules = pack_rules(settings)
+        self._controls = Controls.of(settings)
         random = np.random.default_rng([seed, 0 if fold is None else fold + 1])
         self.population = first_generation(settings, interface, random)
-        self.tally = np.zeros(1, TALLY)[0]
         self.tally["key"] = random.integers(2**63)
         self.tally["next_innovation"] = self.population.links["innovation"].max(initial=0) + 1
         self.tally["next_node"] = self.population.nodes["id"].max() + 1
@@ -50,6 +49,9 @@ class Search:
         self.tally["threshold"] = settings.compatibility_threshold
         self.tally["record"] = -np.inf
         self.ranking = Ranking(np.empty(0), np.empty(0, NICHE), *np.empty((2, 0), np.int64))
+        self.key = int(self.tally["key"])
+        self.generation = 0
+        """How many generations have been asked for."""
         self._asked: tuple[np.ndarray, np.ndarray] | None = None
 
     @classmethod
@@ -83,9 +85,8 @@ class Search:
         return cls(interface, resolved, seed=seed, minimise=minimise)
 
     @property
-    def generation(self) -> int:
-        """How many generations have been asked for."""
-        return int(self.tally["generation"])
+    def tally(self) -> Any:
+        return self._controls.tally[0]
 
     @property
     def evaluations(self) -> int:
@@ -101,13 +102,9 @@ class Search:
             raise RuntimeError("Call tell() with this generation's fitness before asking again.")
         parents = self.population
         if self.generation:
-            self.population = reproduce(
-                parents, self.ranking, self.next_size, self._rules, self.tally
-            )
-        self.tally["generation"] += 1
-        self._asked = speciate(
-            self.population, parents, self.ranking.species, self._rules, self.tally
-        )
+            self.population = reproduce(parents, self.ranking, self.next_size, self._controls)
+        self.tally["generation"] = self.generation = self.generation + 1
+        self._asked = speciate(self.population, parents, self.ranking.species, self._controls)
         recurrent = self.settings.network == "recurrent"
         return Networks(build_programs(self.population, self.interface.bias, recurrent))
 
@@ -121,13 +118,12 @@ class Search:
                 f"Expected one fitness for each of {self.population.size} networks, "
                 f"not an array of shape {scores.shape}."
             )
-        self.ranking = rank(scores, self.sign, *self._asked, self.tally)
+        self.ranking = rank(scores, self.sign, *self._asked, self._controls.tally)
         self._asked = None
 
     @property
     def best_index(self) -> int:
-        ranking = self._scored()
-        return int(ranking.species[ranking.standing[0]]["champion"])
+        return int(self._scored().merit.argmax())
 
     @property
     def best(self) -> Champion:
@@ -154,7 +150,7 @@ class Search:
         """The last generation's GENERATION row and SPECIES rows."""
         ranking = self._scored()
         row, rows = np.empty(1, GENERATION), np.empty(len(ranking.species), SPECIES)
-        describe(self.population, ranking, self.sign, self.tally, row[0], rows)
+        describe(self.population, ranking, self.sign, self._controls.tally, row, rows)
         return row, rows
 
     def _scored(self) -> Ranking:
@@ -167,10 +163,11 @@ class Search:
         if self._asked is not None:
             raise RuntimeError("Call tell() first: only a scored generation can be saved.")
         genes = dict(zip(Population._fields[:4], self.population[:4], strict=True))
-        return {"tally": np.array([self.tally]), **genes, **self.ranking._asdict()}
+        return {"tally": self._controls.tally, **genes, **self.ranking._asdict()}
 
     def load(self, state: Mapping[str, np.ndarray]) -> None:
-        self.tally = state["tally"][0]
+        self._controls.tally[:] = state["tally"]
+        self.generation = int(self.tally["generation"])
         genes: dict[str, Any] = {name: state[name] for name in Population._fields[:4]}
         self.population = self.population._replace(**genes)
         self.ranking = Ranking(*(state[name] for name in Ranking._fields))

@@ -9,7 +9,7 @@ from neatcore.evolution.state import Ranking
 from neatcore.genome.population import Population
 from neatcore.jit import helper, inlined
 
-COPY, MUTANT, CHILD, REFOCUSED = range(4)
+COPY, MUTANT, REFOCUSED, CHILD, MERGED = range(5)
 MATING = np.dtype([("kind", np.int64), ("fitter", np.int64), ("other", np.int64)])
 
 STAGNANT_SHARE = 0.01
@@ -76,6 +76,15 @@ def _foreign_champion(ranking: Ranking, own: Any, stream: Any) -> int:
 
 
 @inlined
+def _draw_rank(parents: int, rules: Any, stream: Any) -> int:
+    """Evenly, or by linear ranking with pressure 2: the better of two different parents."""
+    rank = below(stream, parents)
+    if rules.rank_selection and parents > 1:
+        return min(rank, (rank + 1 + below(stream, parents - 1)) % parents)
+    return rank
+
+
+@inlined
 def _is_fitter(population: Population, merit: np.ndarray, one: int, other: int) -> bool:
     """On a tie, the parent with fewer genes counts as the fitter."""
     start = population.link_start
@@ -110,13 +119,15 @@ def select(
             if sibling == 0 and niche.quota >= rules.elite_quota:
                 mating.kind, mating.fitter = COPY, niche.champion
                 continue
-            mother = ranking.ranked[niche.first + below(stream, parents)]
+            mother = ranking.ranked[niche.first + _draw_rank(parents, rules, stream)]
             mating.kind, mating.fitter = MUTANT, mother
             if parents > 1 and chance(stream, rules.crossover_rate):
                 if chance(stream, rules.interspecies_rate):
                     father = _foreign_champion(ranking, niche, stream)
                 else:
-                    father = ranking.ranked[niche.first + below(stream, parents)]
+                    father = ranking.ranked[niche.first + _draw_rank(parents, rules, stream)]
                 if not _is_fitter(population, ranking.merit, mother, father):
                     mother, father = father, mother
-                mating.kind, mating.fitter, mating.other = CHILD, mother, father
+                tied = rules.merge_ties and ranking.merit[mother] == ranking.merit[father]
+                mating.kind = MERGED if tied else CHILD
+                mating.fitter, mating.other = mother, father

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from neatcore.evolution.state import NICHE
+from neatcore.evolution.state import NICHE, Controls
 from neatcore.genome.population import Population, links_of
 from neatcore.jit import inlined, kernel
 
@@ -56,7 +56,7 @@ def _count_bits(bits: np.uint64) -> int:
 
 
 def speciate(
-    population: Population, parents: Population, before: np.ndarray, rules: Any, tally: Any
+    population: Population, parents: Population, before: np.ndarray, controls: Controls
 ) -> tuple[np.ndarray, np.ndarray]:
     """The living species, and each genome's index among them.
 
@@ -64,7 +64,7 @@ def speciate(
     """
     species = np.empty(len(before) + population.size, NICHE)
     membership = np.empty(population.size, np.int64)
-    count = _speciate(population, parents, before, rules, tally, species, membership)
+    count = _speciate(population, parents, before, controls, species, membership)
     return species[:count], membership
 
 
@@ -73,12 +73,11 @@ def _speciate(
     population: Population,
     parents: Population,
     before: np.ndarray,
-    rules: Any,
-    tally: Any,
+    controls: Controls,
     species: np.ndarray,
     membership: np.ndarray,
 ) -> int:
-    count = len(before)
+    rules, tally, count = controls.rules[0], controls.tally[0], len(before)
     for place in range(count):
         species[place] = before[place]
         species[place].size = 0

@@ -1,6 +1,6 @@
 """The records that the kernels of the search share."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -53,11 +53,26 @@ class Ranking(NamedTuple):
     """The species' indices, best first."""
 
 
-def pack_rules(settings: Settings) -> Any:
-    """The settings as a record that kernels read by the same names. None becomes 0."""
-    values = settings.model_dump()
-    values["hidden_activation"] = ACTIVATIONS.index(settings.hidden_activation)
-    numbers = {name: value or 0 for name, value in values.items() if not isinstance(value, str)}
-    fields = Settings.model_fields
-    dtype = [(name, "f8" if fields[name].annotation is float else "i8") for name in numbers]
-    return np.array([tuple(numbers.values())], dtype)[0]
+RULES = np.dtype(
+    [
+        (name, np.float64 if field.annotation is float else np.int64)
+        for name, field in Settings.model_fields.items()
+        if name == "hidden_activation" or not isinstance(field.default, str)
+    ]
+)
+
+
+class Controls(NamedTuple):
+    """Arrays of one record each: Numba takes ten times as long to accept a bare record."""
+
+    rules: np.ndarray
+    """The settings by their own names, with 0 for None."""
+    tally: np.ndarray
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Controls":
+        values = vars(settings) | {
+            "hidden_activation": ACTIVATIONS.index(settings.hidden_activation)
+        }
+        rules = tuple(values[name] or 0 for name in RULES.names or ())
+        return cls(np.array([rules], RULES), np.zeros(1, TALLY))

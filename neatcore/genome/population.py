@@ -68,6 +68,11 @@ def links_of(population: Population, index: int) -> np.ndarray:
     return population.links[population.link_start[index] : population.link_start[index + 1]]
 
 
+@expanded
+def nodes_of(population: Population, index: int) -> np.ndarray:
+    return population.nodes[population.node_start[index] : population.node_start[index + 1]]
+
+
 class Genome(NamedTuple):
     links: np.ndarray
     nodes: np.ndarray

@@ -1,4 +1,4 @@
-"""Single-precision exp and log that vectorise, unlike the C library's. Both are good to 3e-7."""
+"""Single-precision exp, log and tanh that vectorise, unlike the C library's."""
 
 import math
 
@@ -12,14 +12,33 @@ _MANTISSA = f32(2**23)
 _ROUND = f32(1.5 * 2**23)  # adding and subtracting this rounds to a whole number
 # Taylor coefficients of 2**x.
 _C1, _C2, _C3, _C4, _C5, _C6 = (f32(math.log(2) ** k / math.factorial(k)) for k in range(1, 7))
+# A minimax fit of tanh(x) / x as a ratio of polynomials in x², which reaches 1 at the limit.
+_P1, _P2, _P3, _P4 = np.array([0.134437352, 0.00357068842, 2.18795358e-05, 1.5208931e-08], f32)
+_Q1, _Q2, _Q3, _Q4 = np.array([0.467770636, 0.0261609908, 0.000340979866, 8.51378104e-07], f32)
+_TANH_LIMIT = f32(8.1875)
+
+
+@inlined
+def _clamp(x: np.float32, limit: np.float32) -> np.float32:
+    """NaN stays NaN."""
+    x = -limit if x < -limit else x
+    return limit if x > limit else x
+
+
+@inlined
+def tanh32(x: np.float32) -> np.float32:
+    """Within 4e-7 of the exact function."""
+    x = _clamp(x, _TANH_LIMIT)
+    square = x * x
+    above = fma(fma(fma(fma(_P4, square, _P3), square, _P2), square, _P1), square, f32(1))
+    below = fma(fma(fma(fma(_Q4, square, _Q3), square, _Q2), square, _Q1), square, f32(1))
+    return x * above / below
 
 
 @inlined
 def exp32(x: np.float32) -> np.float32:
     """Saturates near exp(±42), which keeps products clear of slow subnormal numbers."""
-    power = x * _LOG2_E
-    power = f32(-60) if power < f32(-60) else power
-    power = f32(60) if power > f32(60) else power
+    power = _clamp(x * _LOG2_E, f32(60))
     whole = (power + _ROUND) - _ROUND
     rest = power - whole
     series = fma(fma(fma(fma(fma(_C6, rest, _C5), rest, _C4), rest, _C3), rest, _C2), rest, _C1)

@@ -15,17 +15,22 @@ from neatcore.network.program import NEVER, Programs
 
 
 @inlined
+def _activate(activation: int, total: float) -> float:
+    if activation == SIGMOID:
+        return 1.0 / (1.0 + math.exp(-SIGMOID_SLOPE * total))
+    if activation == TANH:
+        return 2.0 / (1.0 + math.exp(-2.0 * total)) - 1.0  # three times as fast as math.tanh
+    if activation == GAUSS:
+        return math.exp(-total * total)
+    return 0.0 if activation == RELU and total < 0.0 else total
+
+
+@inlined
 def _fire(neuron: Any, edges: np.ndarray, values: np.ndarray) -> float:
     total = 0.0
     for edge in range(neuron.first, neuron.last):
         total += edges[edge].weight * values[edges[edge].source]
-    if neuron.activation == SIGMOID:
-        return 1.0 / (1.0 + math.exp(-SIGMOID_SLOPE * total))
-    if neuron.activation == TANH:
-        return 2.0 / (1.0 + math.exp(-2.0 * total)) - 1.0  # three times as fast as math.tanh
-    if neuron.activation == GAUSS:
-        return math.exp(-total * total)
-    return 0.0 if neuron.activation == RELU and total < 0.0 else total
+    return _activate(neuron.activation, total)
 
 
 @inlined
@@ -78,15 +83,45 @@ def step_once(programs: Programs, index: int, values: np.ndarray, passes: int) -
     return passes
 
 
+@inlined
+def _step_four(programs: Programs, index: int, values: np.ndarray) -> None:
+    """A feed-forward `step` for four rows of `values`, which share the walk along the edges."""
+    for place in range(programs.start[index + 1] - programs.start[index]):
+        neuron = programs.neurons[np.uint64(programs.start[index] + place)]
+        a = b = c = d = 0.0
+        for edge in range(neuron.first, neuron.last):
+            weight, source = programs.edges[edge].weight, programs.edges[edge].source
+            a, b = a + weight * values[0, source], b + weight * values[1, source]
+            c, d = c + weight * values[2, source], d + weight * values[3, source]
+        slot = np.uint64(programs.sensors + place)
+        values[0, slot], values[1, slot], values[2, slot], values[3, slot] = a, b, c, d
+        for lane in range(4):
+            total = values[lane, slot]
+            values[lane, slot] = _activate(neuron.activation, total) if neuron.delay < NEVER else 0
+
+
 @kernel
 def respond(
     programs: Programs, first: int, rows: np.ndarray, values: np.ndarray, outputs: np.ndarray
 ) -> None:
-    """Fill outputs[network, row, output] for networks from `first` on, each row after a reset."""
-    for offset in range(outputs.shape[0]):
-        for row in range(rows.shape[0]):
+    """Fill outputs[network, row, output] for networks from `first` on, each row after a reset.
+
+    Here `values` has four rows.
+    """
+    for top in range(0, len(rows), 4):
+        lanes = min(4, len(rows) - top)
+        for lane in range(lanes):
             for column in range(rows.shape[1]):
-                values[column] = rows[row, column]
-            step(programs, first + offset, values, 0)
-            for which in range(outputs.shape[2]):
-                outputs[offset, row, which] = output(programs, first + offset, values, which)
+                values[lane, column] = rows[top + lane, column]
+            values[lane, rows.shape[1]] = programs.bias
+        for offset in range(len(outputs)):
+            index = first + offset
+            if not programs.recurrent:
+                _step_four(programs, index, values)
+            for lane in range(lanes):
+                if programs.recurrent:
+                    step(programs, index, values[lane], np.int64(0))
+                for which in range(outputs.shape[2]):
+                    outputs[offset, top + lane, which] = output(
+                        programs, index, values[lane], which
+                    )

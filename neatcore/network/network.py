@@ -81,9 +81,9 @@ class Networks:
 
 
 def _respond(programs: Programs, first: int, count: int, rows: ArrayLike) -> np.ndarray:
-    table = np.require(rows, np.float64, "CW")
+    table = np.array(rows, np.float64, order="C")
     if table.ndim != 2 or table.shape[1] != programs.sensors - 1:
         raise ValueError(f"Expected rows of {programs.sensors - 1} inputs, not {table.shape}.")
     outputs = np.empty((count, len(table), programs.outputs.shape[1]))
-    respond(programs, first, table, np.empty(2 * programs.slots), outputs)
+    respond(programs, first, table, np.zeros((4, 2 * programs.slots)), outputs)
     return outputs

@@ -31,19 +31,8 @@ class Programs(NamedTuple):
     sensors: int
     bias: float
     recurrent: bool
-
-    @property
-    def slots(self) -> int:
-        """How many the largest network has."""
-        return self.sensors + _most_neurons(self.start)
-
-
-@kernel
-def _most_neurons(start: np.ndarray) -> int:
-    most = 0
-    for index in range(len(start) - 1):
-        most = max(most, start[index + 1] - start[index])
-    return most
+    slots: int
+    """How many the largest network has."""
 
 
 def build_programs(population: Population, bias: float, recurrent: bool) -> Programs:
@@ -55,14 +44,15 @@ def build_programs(population: Population, bias: float, recurrent: bool) -> Prog
         population.sensors,
         bias,
         recurrent,
+        0,
     )
-    _build(population, programs)
-    return programs
+    return Programs(*programs[:-1], population.sensors + _build(population, programs))
 
 
 @kernel
-def _build(population: Population, programs: Programs) -> None:
-    sensors = population.sensors
+def _build(population: Population, programs: Programs) -> int:
+    """Returns the most neurons of any network."""
+    sensors, most = population.sensors, 0
     for index in range(len(programs.outputs)):
         first, last = population.node_start[index], population.node_start[index + 1]
         nodes, neurons = population.nodes[first:last], programs.neurons[first:last]
@@ -74,6 +64,8 @@ def _build(population: Population, programs: Programs) -> None:
         _group_by_target(population.links[first:last], neurons, programs.edges, first, sensors)
         while _shorten_delays(neurons, programs.edges, sensors) and programs.recurrent:
             pass
+        most = max(most, len(nodes))
+    return most
 
 
 @helper

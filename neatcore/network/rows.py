@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from neatcore.activations import GAUSS, RELU, SIGMOID, SIGMOID_SLOPE, TANH
-from neatcore.jit import helper, inlined, vectorised
-from neatcore.network.fastmath import exp32, f32
+from neatcore.jit import fma, helper, inlined, vectorised
+from neatcore.network.fastmath import exp32, f32, tanh32
 from neatcore.network.program import NEVER, Programs
 
 _SLOPE = f32(SIGMOID_SLOPE)
@@ -40,12 +40,11 @@ def _sum_inputs(neuron: Any, edges: np.ndarray, values: np.ndarray, total: np.nd
 
 @helper
 def _activate(activation: int, total: np.ndarray, value: np.ndarray) -> None:
-    if activation == SIGMOID:
+    if activation <= TANH:
+        # The logistic function is (tanh(x / 2) + 1) / 2.
+        gain, scale = (_SLOPE / f32(2), f32(0.5)) if activation == SIGMOID else (f32(1), f32(1))
         for row in range(len(total)):
-            value[row] = f32(1) / (f32(1) + exp32(-_SLOPE * total[row]))
-    elif activation == TANH:
-        for row in range(len(total)):
-            value[row] = f32(2) / (f32(1) + exp32(f32(-2) * total[row])) - f32(1)
+            value[row] = fma(scale, tanh32(gain * total[row]), f32(1) - scale)
     elif activation == GAUSS:
         for row in range(len(total)):
             value[row] = exp32(-total[row] * total[row])
