@@ -33,7 +33,7 @@ def _share_offspring(ranking: Ranking, offspring: int, rules: Any, generation: i
     total = 0.0
     for niche in species:
         stagnant = generation - niche.improved + 1 >= rules.stagnation_generations
-        if (stagnant or niche.culled) and niche.id != leader.id:
+        if stagnant or niche.culled:
             niche.share *= STAGNANT_SHARE
         total += niche.share
     reached, given, largest = 0.0, 0, leader
