@@ -1,6 +1,5 @@
 """Each variant against a baseline: the right test, its effect size, and what it means."""
 
-import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -10,7 +9,7 @@ from neatcore.analysis import intervals
 from neatcore.analysis.design import Design, seed_means
 from neatcore.analysis.intervals import ALPHA, Estimate, Number
 from neatcore.analysis.measures import MEASURES, Measure
-from neatcore.analysis.significance import corrected_t_test, holm, mann_whitney
+from neatcore.analysis.significance import corrected_t_test, could_differ, holm, mann_whitney
 from neatcore.analysis.wording import format_number, format_p
 from neatcore.result import RunResult
 
@@ -128,8 +127,7 @@ def _interpret(c: Comparison) -> str:
     p = format_p(c.p_holm)
     p = f"p {p}" if p.startswith("<") else f"p = {p}"
     if not c.significant:
-        # Even samples that do not overlap at all have this chance under the null hypothesis.
-        hopeless = c.test == MANN_WHITNEY and 2 / math.comb(sum(c.counts), c.counts[0]) >= ALPHA
+        hopeless = c.test == MANN_WHITNEY and not could_differ(*c.counts)
         caveat = (
             f"so few {c.unit}s could never show one: add seeds"
             if hopeless

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from neatcore.analysis.intervals import Values, standard_error
+from neatcore.analysis.intervals import ALPHA, Values, standard_error
 
 
 class Significance(NamedTuple):
@@ -29,6 +29,11 @@ def mann_whitney(first: Values, second: Values) -> Significance:
         return Significance(pairs / 2, 1.0, 0.5)
     statistic, p = mannwhitneyu(first, second)
     return Significance(float(statistic), float(p), float(statistic) / pairs)
+
+
+def could_differ(first: int, second: int) -> bool:
+    """Whether Mann–Whitney's test can find anything at all in samples of these sizes."""
+    return 2 / math.comb(first + second, first) < ALPHA
 
 
 def corrected_t_test(differences: Values, overlap: float) -> Significance:

@@ -44,7 +44,7 @@ def fitness(
         style, legend = {"width": 1.5, "dash": "dot"}, {"showlegend": not middle}
         traces += _bundle(going, f"{name} (unfinished)", colour, style, group | legend)
     axis = budget_axis(log_scale)
-    return figure(traces, "Evaluations", "Best fitness so far", xaxis=axis, showlegend=True)
+    return figure(traces, "Evaluations", "Best fitness so far", xaxis=axis, **_legend(variants))
 
 
 def share_solved(variants: Sequence[Sample], log_scale: bool) -> Figure:
@@ -65,8 +65,14 @@ def share_solved(variants: Sequence[Sample], log_scale: bool) -> Figure:
         "Share of runs solved",
         xaxis=budget_axis(log_scale),
         yaxis={"tickformat": ".0%", "range": [-0.02, 1.02]},
-        showlegend=True,
+        **_legend(variants),
     )
+
+
+def _legend(variants: Sequence[Sample]) -> dict[str, Any]:
+    """Long names take a line each, which must not come out of the plot's own height."""
+    lines = min(len(variants), sum(len(variant.name) + 12 for variant in variants) // 45)
+    return {"showlegend": True, "height": 310 + 20 * lines}
 
 
 def _longest(variants: Sequence[Sample]) -> int:

@@ -9,7 +9,7 @@ from neatcore.analysis.features import FEATURE_MEASURES
 from neatcore.analysis.intervals import ALPHA, Values
 from neatcore.analysis.reproductions.definition import Reproduction
 from neatcore.analysis.reproductions.samples import Sample, find
-from neatcore.analysis.significance import holm, mann_whitney
+from neatcore.analysis.significance import could_differ, holm, mann_whitney
 
 # A gap is the relevant inputs' mean less the irrelevant inputs'.
 CONTRASTED = {
@@ -121,7 +121,7 @@ def _family(question: str, measure: str, pairs: Sequence[_Pair]) -> Family:
     results = [
         (first, second, mann_whitney(ours, theirs))
         for first, second, ours, theirs in pairs
-        if min(len(ours), len(theirs)) > 1
+        if could_differ(len(ours), len(theirs))
     ]
     adjusted = holm([result.p for *_, result in results])
     tests = [

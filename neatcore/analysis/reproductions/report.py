@@ -14,6 +14,9 @@ from neatcore.analysis.reproductions.samples import Sample, find
 from neatcore.methods import METHODS
 from neatcore.result import RunResult
 
+# With fewer values, an interval is so wide that it agrees with almost anything.
+FEWEST_FOR_A_VERDICT = 5
+
 
 def _share(flags: Values) -> Estimate:
     return intervals.proportion(int(flags.sum()), len(flags))
@@ -84,7 +87,7 @@ class Row(BaseModel):
     count: int = 0
     """The runs behind ours, or the repeats where runs are cross-validated."""
     verdict: str = ""
-    """`agrees` if our interval holds the published value, else `ours higher` or `ours lower`."""
+    """`agrees` if our interval holds the published value; `ours higher`, `ours lower`, `too few`."""
 
 
 def published_beside_ours(reproduction: Reproduction, samples: Sequence[Sample] = ()) -> list[Row]:
@@ -122,7 +125,9 @@ def _row(figure: Published, sample: Sample) -> Row:
     row.ours, row.count = statistic.estimate(values), len(values)
     if figure.sd is not None:
         row.published_sd, row.our_sd = figure.sd, intervals.deviation(values)
-    if row.ours.low is not None and row.ours.high is not None:
+    if 0 < row.count < FEWEST_FOR_A_VERDICT:
+        row.verdict = "too few"
+    elif row.ours.low is not None and row.ours.high is not None:
         above, below = row.ours.low > figure.value, row.ours.high < figure.value
         row.verdict = "ours higher" if above else "ours lower" if below else "agrees"
     return row

@@ -34,16 +34,18 @@ def test_table_three_averages_solved_runs_but_its_tests_keep_the_failures(result
         find(samples, {"method": method}).runs = runs
 
     give("neat", range(3000, 4000, 100))
-    give("no-growth", [100, 102, *[None] * 18])
+    give("no-growth", [*range(99, 104), *[None] * 15])
     give("nonmating", range(10, 20))
+    give("initial-random", [1, 90_000])
     rows = {
         (r.variant, r.statistic): r for r in reproductions.published_beside_ours(paper, samples)
     }
     cost, failures = rows["No growth", "evaluations_to_solve"], rows["No growth", "failure_rate"]
-    assert (cost.ours.value, cost.count, cost.verdict) == (101, 2, "ours lower")
-    assert (failures.ours.value, failures.verdict) == (0.9, "agrees")
+    assert (cost.ours.value, cost.count, cost.verdict) == (101, 5, "ours lower")
+    assert (failures.ours.value, failures.verdict) == (0.75, "agrees")
+    assert rows["Initial random", "evaluations_to_solve"].verdict == "too few"
     verdicts = [finding.verdict for finding in reproductions.check_claims(paper, samples)]
-    assert verdicts == ["contradicted", "untested", "untested", "holds"]
+    assert verdicts == ["contradicted", "not found", "untested", "holds"]
 
 
 def test_paper_two_tests_the_means_of_repeats(result):

@@ -37,7 +37,7 @@ def test_other_methods_are_labelled_as_published():
 
 def test_the_topology_study_makes_all_of_the_papers_tests(monkeypatch):
     paper = REPRODUCTIONS["initial-topology"]
-    brief = {"runs": 2, "folds": 2, "settings": {"max_generations": 1, "population_size": 10}}
+    brief = {"runs": 4, "folds": None, "settings": {"max_generations": 1, "population_size": 10}}
     monkeypatch.setitem(REPRODUCTIONS, "initial-topology", replace(paper, spec=paper.spec | brief))
     report = json.loads(neatlab("reproduce", "initial-topology", "--json").stdout)["reproduction"]
     assert [len(f["tests"]) for f in report["rank_sum_tests"]] == [66] * 3 + [33] * 5 + [330] * 5

@@ -13,6 +13,7 @@ from webapp.experiments.models import Experiment, Run, Status, Variant
 MOST_SQUARES = 8000
 # Up to this many, squares are large enough to tap, and the keyboard stops at each.
 MOST_LARGE_SQUARES = 200
+MOST_MEDIUM_SQUARES = 2000
 
 STATES = {
     "solved": "Solved",
@@ -34,7 +35,7 @@ class Grid(NamedTuple):
     rows: list[GridRow]
     legend: list[tuple[str, str, int]]
     """Each state that occurs, its title and its number of runs."""
-    large: bool
+    size: str
     left_out: int
 
 
@@ -64,6 +65,6 @@ def run_grid(experiment: Experiment, solvable: bool) -> Grid:
     return Grid(
         rows=[GridRow(variant, mark_safe("".join(squares[variant.pk]))) for variant in variants],
         legend=[(state, title, counts[state]) for state, title in titles.items() if counts[state]],
-        large=large,
+        size="large" if large else "medium" if len(rows) <= MOST_MEDIUM_SQUARES else "small",
         left_out=max(0, experiment.run_count - len(rows)),
     )

@@ -44,6 +44,14 @@ class Report:
         stopped_short = (*UNFINISHED, Status.CANCELLED)
         return any(e.counts[status] for e in self.study.experiments for status in stopped_short)
 
+    @property
+    def budgets_differ(self) -> bool:
+        """Whether a run ranks last that stopped well before another solved."""
+        runs = self.study.runs
+        longest = max((run.evaluations_to_solve or 0 for run in runs), default=0)
+        cut_short = any(not run.solved and run.evaluations < 0.9 * longest for run in runs)
+        return cut_short and self.choices.measure.key == "evaluations_to_solve"
+
     @cached_property
     def differing_settings(self) -> settings.SettingsTable:
         return settings.differing_settings(self.study.arms)

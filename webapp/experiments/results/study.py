@@ -7,6 +7,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from django.db.models import Count, QuerySet
+from django.utils.text import Truncator
 
 from neatcore.analysis import (
     MEASURES,
@@ -119,7 +120,7 @@ class Study:
         if len(self.experiments) == 1:
             return variant.name
         # Experiments may share a name, but not a number.
-        title = f"#{experiment.pk} {experiment.name}"
+        title = f"#{experiment.pk} {Truncator(experiment.name).chars(40)}"
         return title if alone else f"{title}, {variant.name}"
 
 

@@ -84,7 +84,7 @@ def _state(found: Experiment) -> tuple[str, str]:
 
 
 def _status(found: Experiment) -> dict[str, Any]:
-    waiting = found.status == Status.QUEUED
+    waiting = found.counts[Status.QUEUED] == found.run_count
     return {
         "experiment": found,
         "roster": roster() if found.is_active else None,

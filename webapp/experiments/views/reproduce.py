@@ -13,7 +13,7 @@ from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_GET, require_POST
 
-from neatcore import Spec, SpecError, estimate
+from neatcore import Estimate, Spec, SpecError, estimate
 from neatcore.analysis import reproductions
 from neatcore.analysis.reproductions import REPRODUCTIONS, Reproduction
 from neatcore.analysis.reproductions.rank_sums import RankSum
@@ -42,7 +42,7 @@ def reproduce(request: HttpRequest) -> HttpResponse:
             "experiment": latest.get(name),
             "rows": reproductions.published_beside_ours(reproduction),
             "others": reproductions.other_methods(reproduction),
-            "runs": _run_count(name),
+            "cost": _cost(name),
             "launch_key": uuid4().hex,
         }
         for name, reproduction in REPRODUCTIONS.items()
@@ -52,8 +52,8 @@ def reproduce(request: HttpRequest) -> HttpResponse:
 
 
 @cache
-def _run_count(name: str) -> int:
-    return estimate(Spec(**REPRODUCTIONS[name].spec)).runs
+def _cost(name: str) -> Estimate:
+    return estimate(Spec(**REPRODUCTIONS[name].spec))
 
 
 @require_POST
