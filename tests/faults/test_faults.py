@@ -86,6 +86,7 @@ def test_a_task_that_hangs_fails_its_run_and_the_lab_carries_on(embedded):
     assert embedded.value("status", run) == "failed"
     assert embedded.value("error", run).startswith("The task hung")
     assert "time.sleep(3600)" in embedded.value("error", run)
+    assert embedded.value("generations", run) == 3
     assert embedded.api("GET", f"/api/experiments/{other}")["status"] == "finished"
     embedded.until(lambda: "A worker was stuck in a task. Starting another." in embedded.output())
 

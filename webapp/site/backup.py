@@ -27,13 +27,7 @@ def back_up(file: Path) -> None:
         raise ValueError("This lab is on PostgreSQL. Back it up with pg_dump.")
     if not Path(connection.settings_dict["NAME"]).exists():
         raise ValueError(f"There is no lab in {settings.DATA_DIR}.")
-    file.touch(mode=0o600, exist_ok=False)
-    try:
-        with connection.cursor() as cursor:
-            cursor.execute("VACUUM INTO %s", [str(file.resolve())])
-    except BaseException:
-        file.unlink()
-        raise
+    schema.copy_sqlite(file)
 
 
 def restore_from(file: Path, *, replace: bool) -> int:

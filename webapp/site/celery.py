@@ -2,5 +2,6 @@
 
 from celery import Celery
 
-app = Celery("neatlab", include=["webapp.workers.tasks"])
+# Celery's Django fix-up is left out: it would reconnect to the database for every short run.
+app = Celery("neatlab", include=["webapp.workers.tasks"], fixups=[])
 app.config_from_object("django.conf:settings", namespace="CELERY")

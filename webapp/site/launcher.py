@@ -75,7 +75,7 @@ def _preload() -> None:
 
     compressed_script()
     registered_tasks()
-    app.amqp.create_task_message  # noqa: B018
+    app.connection_for_write().get_transport_cls()
 
 
 def _stop_on_signals() -> None:

@@ -2,7 +2,9 @@
 
 import logging
 import time
+from pathlib import Path
 
+from django.conf import settings
 from django.core.management import call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
@@ -19,8 +21,27 @@ def is_current() -> bool:
 
 def migrate() -> None:
     with one_at_a_time("migrate"):
-        if not is_current():
-            call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+        if is_current():
+            return
+        if (
+            connection.vendor == "sqlite"
+            and "experiments_run" in connection.introspection.table_names()
+        ):
+            copy = settings.DATA_DIR / f"before-upgrade-{time.strftime('%Y%m%d-%H%M%S')}.sqlite3"
+            logger.info("Upgrading the database. A copy of it as it was goes to %s.", copy)
+            copy_sqlite(copy)
+        call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+
+
+def copy_sqlite(file: Path) -> None:
+    """Write a consistent copy of the database to a new file, whoever is writing meanwhile."""
+    file.touch(mode=0o600, exist_ok=False)
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("VACUUM INTO %s", [str(file.resolve())])
+    except BaseException:
+        file.unlink()
+        raise
 
 
 def wait_until_current() -> None:

@@ -165,7 +165,11 @@ DATABASES = {
 REDIS_URL = env.str("REDIS_URL", "")
 if REDIS_URL:
     CELERY_BROKER_URL = REDIS_URL
-    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 5, "socket_connect_timeout": 2}
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "socket_timeout": 5,
+        "socket_connect_timeout": 2,
+        "max_retries": 0,  # A page must not wait for a broker that is away.
+    }
 else:
     CELERY_BROKER_URL = "filesystem://localhost"
     CELERY_BROKER_TRANSPORT = "webapp.workers.folder_broker:Transport"
@@ -175,7 +179,6 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False  # A message that is lost is sent again: see workers/recovery.py.
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 
 # Seconds that a run evolves between checkpoints, after which it may give way to another.
 SLICE_SECONDS = env.float("NEATLAB_SLICE_SECONDS", 2.0)

@@ -27,7 +27,7 @@ STRETCH_SECONDS = 0.5
 # A run that is slow to load or to save, on a large table or with a huge population, gets slices
 # this many times as long as that takes, up to a bound that keeps others from waiting long.
 WORK_PER_OVERHEAD = 10
-LONGEST_SLICE_SECONDS = 8.0
+LONGEST_SLICE = 3  # times the usual
 
 
 def work_on(run_id: int, shift: Shift) -> None:
@@ -59,7 +59,7 @@ class Turn:
         self.charged_until = time.monotonic()
         self.checkpoint_bytes = 0  # of the checkpoint that the next one replaces
         self.uncounted_bytes = 0  # stored since then
-        with shift.step():
+        with shift.watched():
             self.engine = self._load()
         self.minimise = self.engine.task.traits.minimise
 
@@ -67,7 +67,7 @@ class Turn:
         try:
             self._evolve()
         finally:
-            with self.shift.step():
+            with self.shift.watched():
                 self.engine.close()
 
     def _evolve(self) -> None:
@@ -77,7 +77,7 @@ class Turn:
         slice_end = _end_of_slice(overhead_began=self.charged_until)
         stretch = FIRST_STRETCH_SECONDS
         while True:
-            with self.shift.step():
+            with self.shift.watched(salvage=lambda: self._publish(self.engine.take_history())):
                 history = self.engine.advance(min(stretch, settings.SLICE_SECONDS))
             stretch = STRETCH_SECONDS
             if self.engine.finished:
@@ -85,7 +85,7 @@ class Turn:
             leaving = self.shift.stopping.is_set() or not self.lease.is_wanted()
             now = time.monotonic()
             if not leaving and now < slice_end:
-                self._store(history, history.champions, self._progress())
+                self._publish(history)
                 continue
             self._store(history, history.champions, self._progress(), self.engine.checkpoint())
             if leaving or queue.must_give_way(self.run):
@@ -118,8 +118,15 @@ class Turn:
             "seconds": engine.seconds,
         }
 
+    def _publish(self, history: neatcore.History) -> None:
+        """Show a stretch on the pages, though no checkpoint holds it yet."""
+        if len(history.generations):
+            last = history.generations[-1]
+            reached = {"generations": last["generation"], "evaluations": last["evaluations"]}
+            self._store(history, history.champions, self._progress() | reached)
+
     def _finish(self, history: neatcore.History) -> None:
-        with self.shift.step():
+        with self.shift.watched(salvage=lambda: self._publish(history)):
             checkpoint = self.engine.checkpoint()  # kept so that it can be extended or forked
             result = self.engine.result()
         figures = result.model_dump(mode="json", exclude={"variant", "seed", "fold"})
@@ -155,9 +162,9 @@ class Turn:
 
 
 def _end_of_slice(overhead_began: float) -> float:
-    now = time.monotonic()
-    stretched = min(WORK_PER_OVERHEAD * (now - overhead_began), LONGEST_SLICE_SECONDS)
-    return now + max(settings.SLICE_SECONDS, stretched)
+    now, usual = time.monotonic(), settings.SLICE_SECONDS
+    stretched = min(WORK_PER_OVERHEAD * (now - overhead_began), LONGEST_SLICE * usual)
+    return now + max(usual, stretched)
 
 
 @lru_cache(maxsize=1)

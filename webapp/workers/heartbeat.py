@@ -11,6 +11,7 @@ from django.conf import settings
 from django.db.models.functions import Now
 
 from webapp.workers.models import Worker
+from webapp.workers.periodic import repeat
 from webapp.workers.shift import Shift
 
 logger = logging.getLogger(__name__)
@@ -18,18 +19,23 @@ logger = logging.getLogger(__name__)
 STUCK = 75  # the exit status of a worker that gave up on a task
 
 
-def beat(shift: Shift) -> None:
+def start_beating(shift: Shift) -> None:
+    interval = settings.LEASE_SECONDS / 10
+    repeat(lambda: _beat(shift, interval), interval, until=threading.Event())
+
+
+def _beat(shift: Shift, interval: float) -> None:
     announce(shift)
-    lease = shift.lease
-    if lease is None:
+    lease, step = shift.lease, shift.step
+    held = lease is not None and lease.renew()
+    if lease is None or step is None or step is not shift.step:
         return
-    held, seconds = lease.renew(), shift.seconds_in_step
-    if shift.lease is not lease:
-        return
-    if held and seconds > settings.GENERATION_DEADLINE_SECONDS:
+    step.seconds += interval
+    if held and step.seconds > settings.GENERATION_DEADLINE_SECONDS:
+        step.salvage()
         lease.fail(_hang_report())
         _give_up(f"Run {lease.run} failed: its task hangs.")
-    if not held and seconds > settings.LEASE_SECONDS:
+    if not held and step.seconds > settings.LEASE_SECONDS:
         _give_up(f"Run {lease.run} is no longer wanted, but its task does not return.")
 
 

@@ -9,7 +9,7 @@ from django.db import connection
 logger = logging.getLogger(__name__)
 
 
-def repeat(chore: Callable[[], None], seconds: float, until: threading.Event) -> threading.Thread:
+def repeat(chore: Callable[[], None], seconds: float, until: threading.Event) -> None:
     def loop() -> None:
         complaint = ""
         while not until.is_set():
@@ -24,6 +24,4 @@ def repeat(chore: Callable[[], None], seconds: float, until: threading.Event) ->
             until.wait(seconds)
         connection.close()
 
-    thread = threading.Thread(target=loop, daemon=True)
-    thread.start()
-    return thread
+    threading.Thread(target=loop, daemon=True).start()

@@ -6,7 +6,8 @@ import signal
 import sys
 import threading
 import time
-from typing import TYPE_CHECKING, Any
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from webapp.workers.shift import Shift
@@ -23,17 +24,16 @@ def main(name: str, threads: int, pipe: int) -> None:
     threading.Thread(target=_pulse, args=[pipe], daemon=True).start()
 
     import django
-    from django.conf import settings
 
     django.setup()
-    from webapp.workers.heartbeat import beat
-    from webapp.workers.periodic import repeat
+    from webapp.workers.consumer import consume
+    from webapp.workers.heartbeat import start_beating
     from webapp.workers.shift import this_process as shift
 
     shift.name, shift.threads = name, threads
-    repeat(lambda: beat(shift), settings.LEASE_SECONDS / 10, until=threading.Event())
+    start_beating(shift)
     _warm_up(shift)
-    _consume(shift)
+    consume(shift)
 
 
 def _pulse(pipe: int) -> None:
@@ -49,7 +49,10 @@ def _pulse(pipe: int) -> None:
 
 def _warm_up(shift: "Shift") -> None:
     """Load the engine's kernels. If they must be compiled, one worker does so for all."""
+    from django.db import Error as DatabaseError
+
     import neatcore
+    from webapp.experiments.models import ACTIVE, Run
     from webapp.site.data_folder import one_at_a_time
     from webapp.workers.models import Worker
 
@@ -60,45 +63,10 @@ def _warm_up(shift: "Shift") -> None:
                 logger.info("Compiling the engine, once. The lab is usable meanwhile.")
                 neatcore.warm_up()
                 logger.info("The engine is compiled.")
-    neatcore.warm_up()
-
-
-def _consume(shift: "Shift") -> None:
-    import gc
-    from contextlib import suppress
-
-    from celery import signals
-
-    from webapp.site.celery import app
-    from webapp.workers.execution import OUTAGES
-    from webapp.workers.heartbeat import announce
-    from webapp.workers.models import Worker
-    from webapp.workers.queue import dispatch
-
-    def ready(consumer: Any) -> None:
-        gc.freeze()  # The collector need not walk all of Numba and Django again and again.
-        shift.state = Worker.State.READY
-        with suppress(*OUTAGES):
-            announce(shift)
-            dispatch()
-
-    def stop(*_: Any) -> None:
-        """Leave at once if idle, and otherwise after saving a checkpoint."""
-        shift.stopping.set()
-        if shift.lease is None:
-            os._exit(0)
-
-    signals.task_postrun.connect(lambda **_: shift.stopping.is_set() and stop(), weak=False)
-    signal.signal(signal.SIGTERM, stop)
-    app.WorkController(
-        hostname=shift.name,
-        pool_cls="solo",
-        concurrency=1,
-        ready_callback=ready,
-        without_gossip=True,
-        without_mingle=True,
-        without_heartbeat=True,
-    ).start()
+    with suppress(DatabaseError):
+        # Runs that already wait come first, and load just the kernels that they need.
+        if not Run.objects.filter(status__in=ACTIVE).exists():
+            neatcore.warm_up()
 
 
 if __name__ == "__main__":

@@ -107,13 +107,11 @@ def dispatch_on_commit() -> None:
 
 
 def send(run: int) -> None:
-    from kombu.exceptions import KombuError
-
     from webapp.site.celery import app
 
     try:
         app.send_task("work_on_run", [run], ignore_result=True)
-    except (KombuError, OSError) as error:
+    except Exception as error:  # Each broker has errors of its own, and recovery sends it again.
         logger.warning("The broker took no message, so run %d waits: %s", run, error)
 
 

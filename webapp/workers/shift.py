@@ -1,8 +1,7 @@
-"""What a worker process is doing, shared between the thread that works and those that watch."""
+"""What a worker process is doing, shared between the thread that works and the one that watches."""
 
 import threading
-import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -11,27 +10,35 @@ from webapp.workers.models import Worker
 
 
 @dataclass
+class Step:
+    """A call into the engine, which runs a task's code and so may never return."""
+
+    salvage: Callable[[], None]
+    """Stores what the call has evolved so far."""
+    seconds: float = 0.0
+    """Counted in heartbeats, so that the time for which a machine is suspended does not count."""
+
+
+@dataclass
 class Shift:
     name: str = ""
     threads: int = 1
     state: str = Worker.State.STARTING
     lease: Lease | None = None
+    step: Step | None = None
     stopping: threading.Event = field(default_factory=threading.Event)
-    _step_began: float | None = None
 
     @contextmanager
-    def step(self) -> Iterator[None]:
-        """Time a call into the engine, which runs a task's code and so may never return."""
-        self._step_began = time.monotonic()
+    def watched(self, salvage: Callable[[], None] = lambda: None) -> Iterator[None]:
+        """Take a step. If it raises or hangs, `salvage` is called before the run fails."""
+        self.step = Step(salvage)
         try:
             yield
+        except (Exception, SystemExit):
+            salvage()
+            raise
         finally:
-            self._step_began = None
-
-    @property
-    def seconds_in_step(self) -> float:
-        began = self._step_began
-        return 0.0 if began is None else time.monotonic() - began
+            self.step = None
 
 
 this_process = Shift()
