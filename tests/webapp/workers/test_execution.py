@@ -23,7 +23,7 @@ def at_generation(monkeypatch, settings):
         return advance(run, generations=3) if seconds else advance(run)
 
     def interrupted(task, networks, seed):
-        actions.pop(current[0].generation + 1, lambda: None)()
+        actions.pop(current[0].generation, lambda: None)()
         return evaluate(task, networks, seed)
 
     monkeypatch.setattr(neatcore.Run, "advance", in_threes)
