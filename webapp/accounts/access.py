@@ -12,9 +12,9 @@ from functools import cache
 from typing import Any, TypeVar
 
 from django.contrib.auth.models import AnonymousUser
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
 from django.db.models import ForeignKey, Model, Q, QuerySet
-from django.shortcuts import get_object_or_404
+from django.http import Http404
 
 from webapp.accounts.models import Owned, User, Visibility
 
@@ -35,7 +35,12 @@ def readable(source: type[M] | QuerySet[M], person: Person) -> QuerySet[M]:
 
 
 def get_readable(source: type[M] | QuerySet[M], person: Person, **lookup: Any) -> M:
-    return get_object_or_404(readable(source, person), **lookup)
+    rows = readable(source, person)
+    try:
+        return rows.get(**lookup)
+    except ObjectDoesNotExist:
+        kind = rows.model._meta.verbose_name
+        raise Http404(f"That {kind} does not exist, or you may not see it.") from None
 
 
 def get_changeable(source: type[M] | QuerySet[M], person: Person, **lookup: Any) -> M:

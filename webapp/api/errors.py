@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from django.conf import settings
 from django.core.exceptions import (
     NON_FIELD_ERRORS,
+    BadRequest,
     PermissionDenied,
     RequestDataTooBig,
     ValidationError,
@@ -16,6 +17,7 @@ from ninja import NinjaAPI
 from ninja import errors as ninja_errors
 
 from neatcore import Problem, SpecError
+from neatcore.tables import TableError
 
 F = TypeVar("F", bound=BaseForm)
 
@@ -32,7 +34,7 @@ def validated(form_class: type[F], changes: Mapping[str, Any], **arguments: Any)
 def add_error_handlers(api: NinjaAPI) -> None:
     @api.exception_handler(ninja_errors.AuthenticationError)
     def no_token(request: HttpRequest, error: Exception) -> HttpResponse:
-        detail = "Send a valid token as 'Authorization: Bearer TOKEN'. Create one at /account/."
+        detail = "Send a valid token as 'Authorization: Bearer TOKEN'. Create one at /account."
         return JsonResponse({"detail": detail}, status=401, headers={"WWW-Authenticate": "Bearer"})
 
     @api.exception_handler(PermissionDenied)
@@ -41,7 +43,7 @@ def add_error_handlers(api: NinjaAPI) -> None:
 
     @api.exception_handler(Http404)
     def missing(request: HttpRequest, error: Exception) -> HttpResponse:
-        return JsonResponse({"detail": "That does not exist, or you may not see it."}, status=404)
+        return JsonResponse({"detail": str(error) or "Not found."}, status=404)
 
     @api.exception_handler(RequestDataTooBig)
     def too_large(request: HttpRequest, error: Exception) -> HttpResponse:
@@ -51,6 +53,11 @@ def add_error_handlers(api: NinjaAPI) -> None:
     @api.exception_handler(SpecError)
     def bad_spec(request: HttpRequest, error: Any) -> HttpResponse:
         return _bad_input(error.problems)
+
+    @api.exception_handler(TableError)
+    @api.exception_handler(BadRequest)
+    def bad_request(request: HttpRequest, error: Exception) -> HttpResponse:
+        return _bad_input([Problem((), str(error))])
 
     @api.exception_handler(ValidationError)
     def refused(request: HttpRequest, error: Any) -> HttpResponse:

@@ -1,17 +1,18 @@
-"""Finding, reading, changing and deleting experiments."""
+"""Launching, finding, reading, changing and deleting experiments."""
 
 from typing import Any
 
-from django.db.models import QuerySet
-from ninja import Field, Router, Status
+from ninja import Field, Query, Router, Schema, Status
 
 import neatcore
 from webapp.accounts import access, sharing
 from webapp.accounts.models import Visibility
 from webapp.api.auth import Request
+from webapp.api.launching import LaunchBody, split_launch
 from webapp.api.owned import OwnedThing, add_link_calls
-from webapp.api.schemas import Input, paged
+from webapp.api.schemas import Input, Text, paged
 from webapp.experiments import models, services
+from webapp.experiments.listing import SORTS, search
 from webapp.workers.queue import queue_places
 
 router = Router(tags=["Experiments"])
@@ -44,7 +45,27 @@ class ExperimentDetail(Experiment):
         return queue_places().get(experiment.pk) if experiment.counts["queued"] else None
 
 
+class Estimate(Schema):
+    runs: int
+    seconds: float = Field(description="Rough, on one core, if every run uses its whole budget.")
+    memory: float = Field(description="Bytes for the largest run, roughly.")
+
+
+class Search(Schema):
+    text: Text = Field("", description="Words in the name, notes, tags, task, owner or table.")
+    status: models.Status | None = None
+    task: Text = ""
+    tag: Text = ""
+    owner: Text = Field("", description="A username.")
+    sort: str = Field(
+        "-launched", pattern=f"^-?({'|'.join(SORTS)})$", description="A leading `-` descends."
+    )
+
+
 class Change(Input):
+    name: str = ""
+    notes: str = ""
+    tags: list[str] = []
     visibility: Visibility = Visibility.LAB
 
 
@@ -52,19 +73,38 @@ class Seeds(Input):
     count: int
 
 
-def _listed() -> QuerySet[models.Experiment]:
-    return models.Experiment.objects.with_counts().select_related("owner").prefetch_related("tags")
-
-
 def detail(request: Request, pk: int) -> models.Experiment:
-    return access.get_readable(_listed(), request.auth, pk=pk)
+    return access.get_readable(models.Experiment.objects.with_counts(), request.auth, pk=pk)
+
+
+@router.post("/experiments", response={201: ExperimentDetail})
+def launch(request: Request, body: LaunchBody) -> Status:
+    """Queue the runs of a spec. Poll the experiment until `is_active` is false."""
+    fields, spec, dataset = split_launch(request, body)
+    experiment = services.launch(
+        request.auth,
+        spec,
+        dataset=dataset,
+        visibility=fields.visibility or "",
+        launch_key=fields.launch_key,
+    )
+    return Status(201, detail(request, experiment.pk))
+
+
+@router.post("/estimate", response=Estimate)
+def estimate(request: Request, body: LaunchBody) -> Any:
+    """Check a launch and say what it would cost, without launching."""
+    _, spec, dataset = split_launch(request, body)
+    return neatcore.estimate(services.check_spec(request.auth, spec, dataset))
 
 
 @router.get("/experiments", response=list[Experiment])
 @paged
-def list_experiments(request: Request) -> Any:
-    """Those that you may read, newest first."""
-    return access.readable(_listed(), request.auth)
+def list_experiments(request: Request, filters: Query[Search]) -> Any:
+    """Those that you may read."""
+    readable: Any = access.readable(models.Experiment, request.auth)
+    found = search(readable, **filters.model_dump(exclude_none=True))
+    return found.select_related("owner").prefetch_related("tags")
 
 
 @router.get("/experiments/{int:pk}", response=ExperimentDetail)
@@ -76,6 +116,7 @@ def get_experiment(request: Request, pk: int) -> models.Experiment:
 def change_experiment(request: Request, pk: int, body: Change) -> models.Experiment:
     """Only the fields that you send change."""
     experiment = access.get_changeable(models.Experiment, request.auth, pk=pk)
+    services.annotate(experiment, **body.model_dump(exclude_unset=True, exclude={"visibility"}))
     if "visibility" in body.given():
         sharing.set_visibility(experiment, body.visibility)
     return detail(request, pk)
@@ -103,4 +144,4 @@ def clone_experiment(request: Request, pk: int, launch_key: str = "") -> Status:
     return Status(201, detail(request, clone.pk))
 
 
-add_link_calls(router, models.Experiment)
+add_link_calls(router, models.Experiment.objects.all())

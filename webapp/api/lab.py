@@ -5,9 +5,11 @@ from typing import Any
 from ninja import Field, Router, Schema
 
 import neatcore
-from neatcore.tasks import registered_tasks
+from neatcore.tasks import find_task
 from webapp.api.auth import Request
 from webapp.api.schemas import paged
+from webapp.experiments.forms.offers import offers
+from webapp.experiments.services import TABLE_TASK
 from webapp.workers.queue import queue_places
 from webapp.workers.roster import roster
 
@@ -46,7 +48,9 @@ def get_status(request: Request) -> LabStatus:
 @paged
 def list_tasks(request: Request) -> Any:
     """Every task that you may launch here."""
-    tasks = registered_tasks()
+    offered = offers(request.auth)
+    names = [*(offer.task for offer in offered["tasks"] + offered["environments"]), TABLE_TASK]
+    tasks = {name: find_task(name) for name in names}
     return [
         Task(name=name, title=t.title, summary=t.summary, options=t.Options.model_json_schema())
         for name, t in tasks.items()

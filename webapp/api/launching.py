@@ -1,8 +1,8 @@
-"""Launching an experiment, and asking first what it would cost."""
+"""The body of a launch: a spec, and the few things that the lab needs besides."""
 
 from typing import Annotated, Any
 
-from ninja import Body, Field, Router, Schema, Status
+from ninja import Body
 from pydantic import BaseModel, ConfigDict, SkipValidation, ValidationError
 
 import neatcore
@@ -10,11 +10,7 @@ from neatcore.problems import explain
 from webapp.accounts import access
 from webapp.accounts.models import Visibility
 from webapp.api.auth import Request
-from webapp.api.experiments import ExperimentDetail, detail
 from webapp.datasets.models import Dataset
-from webapp.experiments import services
-
-router = Router(tags=["Experiments"])
 
 
 class LabFields(BaseModel):
@@ -40,34 +36,7 @@ class Launch(LabFields, neatcore.Spec):
 LaunchBody = Annotated[SkipValidation[Launch], Body(...)]
 
 
-class Estimate(Schema):
-    runs: int
-    seconds: float = Field(description="Rough, on one core, if every run uses its whole budget.")
-    memory: float = Field(description="Bytes for the largest run, roughly.")
-
-
-@router.post("/experiments", response={201: ExperimentDetail})
-def launch(request: Request, body: LaunchBody) -> Status:
-    """Queue the runs of a spec. Poll the experiment until `is_active` is false."""
-    fields, spec, dataset = _split(request, body)
-    experiment = services.launch(
-        request.auth,
-        spec,
-        dataset=dataset,
-        visibility=fields.visibility or "",
-        launch_key=fields.launch_key,
-    )
-    return Status(201, detail(request, experiment.pk))
-
-
-@router.post("/estimate", response=Estimate)
-def estimate(request: Request, body: LaunchBody) -> Any:
-    """Check a launch and say what it would cost, without launching."""
-    _, spec, dataset = _split(request, body)
-    return neatcore.estimate(services.check_spec(request.auth, spec, dataset))
-
-
-def _split(request: Request, body: Any) -> tuple[LabFields, dict[str, Any], Dataset | None]:
+def split_launch(request: Request, body: Any) -> tuple[LabFields, dict[str, Any], Dataset | None]:
     access.require_creator(request.auth)
     try:
         fields = LabFields.model_validate(body)

@@ -6,17 +6,28 @@ from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
 from ninja import NinjaAPI, Swagger
 
 from neatcore.version import __version__
-from webapp.api import account, administration, controls, experiments, lab, launching, runs
+from webapp.api import (
+    account,
+    administration,
+    champions,
+    controls,
+    datasets,
+    experiments,
+    lab,
+    results,
+    runs,
+)
 from webapp.api.auth import BearerToken
 from webapp.api.errors import add_error_handlers
 
 DESCRIPTION = """
 Everything that the lab's pages do, for scripts and notebooks.
 
-Create a token on [your account page](/account/#tokens) and send it as
+Create a token on [your account page](/account#tokens) and send it as
 `Authorization: Bearer TOKEN`. To try the calls here, press **Authorize** and paste it.
 
 A list comes as `{"items": [...], "count": N}`, 100 to a page. An error comes as
@@ -27,6 +38,7 @@ A list comes as `{"items": [...], "count": N}`, 100 to a page. An error comes as
 def _signed_in(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     """The reference is read in a browser, and its schema also by programs with a token."""
 
+    @require_safe
     @wraps(view)
     def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponse:
         if request.user.is_authenticated or BearerToken()(request):
@@ -47,5 +59,15 @@ api = NinjaAPI(
     docs_decorator=_signed_in,
 )
 add_error_handlers(api)
-for module in (launching, experiments, runs, controls, lab, account, administration):
+for module in (
+    experiments,
+    controls,
+    runs,
+    champions,
+    results,
+    datasets,
+    lab,
+    account,
+    administration,
+):
     api.add_router("", module.router)

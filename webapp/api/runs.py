@@ -1,10 +1,8 @@
-"""Runs, and what each leaves behind: generations, species and champions."""
+"""Runs, and what each leaves behind: generations and species."""
 
 from datetime import datetime
 from typing import Any
 
-from django.http import Http404
-from django.shortcuts import get_object_or_404
 from ninja import Field, ModelSchema, Router, Schema, Status
 from pydantic import JsonValue
 
@@ -73,11 +71,6 @@ class Species(ModelSchema):
         exclude = ["pk", "run"]
 
 
-class Improvement(Schema):
-    generation: int
-    fitness: float | None
-
-
 class Extension(Input):
     generations: int
     """How many more."""
@@ -93,17 +86,6 @@ class Fork(Input):
 
 def readable_run(request: Request, pk: int) -> models.Run:
     return access.get_readable(models.Run, request.auth, pk=pk)
-
-
-def champion_of(run: models.Run, generation: int | None = None) -> neatcore.Champion:
-    found = (
-        run.champion
-        if generation is None
-        else get_object_or_404(run.champions, generation=generation)
-    )
-    if found is None:
-        raise Http404
-    return found.load()
 
 
 @router.get("/experiments/{int:pk}/runs", response=list[Run])
@@ -133,19 +115,6 @@ def list_generations(request: Request, pk: int, after: int = -1) -> Any:
 def list_species(request: Request, pk: int) -> Any:
     """One item for each species' lifetime."""
     return readable_run(request, pk).species.all()
-
-
-@router.get("/runs/{int:pk}/champions", response=list[Improvement])
-@paged
-def list_champions(request: Request, pk: int) -> Any:
-    """The generations in which the champion changed."""
-    return readable_run(request, pk).champions.values("generation", "fitness")
-
-
-@router.get("/runs/{int:pk}/champion", response=neatcore.Champion)
-def get_champion(request: Request, pk: int, generation: int | None = None) -> neatcore.Champion:
-    """The champion file: the latest, or the one that arose in `generation`."""
-    return champion_of(readable_run(request, pk), generation)
 
 
 @router.post("/runs/{int:pk}/extend", response=RunDetail)

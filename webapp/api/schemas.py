@@ -10,6 +10,9 @@ from pydantic import BaseModel, ConfigDict
 # PostgreSQL cannot store or compare the NUL character.
 Text = Annotated[str, Field(pattern=r"^[^\x00]*$")]
 
+# How the reference describes a call that answers with a file.
+FILE = {"responses": {200: {"content": {"application/octet-stream": {}}}}}
+
 
 class Input(BaseModel):
     """A request's body. A misspelt name is refused, not ignored."""
