@@ -15,7 +15,7 @@ from neatcore.tables import numerals
 from neatcore.tables.limits import TableError, check_shape
 
 SAMPLE_CELLS = 20_000
-BATCH_CELLS = 200_000
+BATCH_ROWS = 200  # few enough to be gone before the garbage collector counts them as old
 FOOTER_ROWS = 10
 SUMMARY = re.compile(r"(grand |sub)?totals?:?|(sum|mean|average|median|summe|gesamt):?", re.I)
 MISSING = frozenset(
@@ -182,7 +182,7 @@ def _transpose(
     pieces: list[list[str]] = [[] for _ in range(width)]
     lines: list[int] = []
     short: list[int] = []
-    while batch := list(islice(rows, BATCH_CELLS // width)):
+    while batch := list(islice(rows, BATCH_ROWS)):
         for line, cells in batch:
             if len(cells) < width:
                 short.append(line)

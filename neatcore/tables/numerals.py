@@ -22,7 +22,6 @@ def _grammar(mark: str) -> str:
 
 _NOT_A_NUMBER = {mark: re.compile(rf"^(?!(?:{_grammar(mark)})$).+", re.M) for mark in OTHER_MARK}
 _NUMBER = re.compile("|".join(map(_grammar, OTHER_MARK)))
-_PLAIN = re.compile(r"(?:[-+.,eE]*+[0-9]++|\n)*+")
 _NO_NUMBER = re.compile(rf"^(?:{NO_NUMBER})$", re.M | re.I)
 _UNIT = re.compile(r"^[-+.,\d]+( ?[^\W\d]{1,4}| ?°[CF]?)$", re.M)
 _SYMBOLS = str.maketrans("−．，\u00a0\u202f\u2009", "-.,   ", "$€£¥")
@@ -30,7 +29,7 @@ _SYMBOLS = str.maketrans("−．，\u00a0\u202f\u2009", "-.,   ", "$€£¥")
 
 def tidy(text: str) -> str:
     """Rewrite accountants' negatives, percentages, currency signs and a unit that all share."""
-    if _PLAIN.fullmatch(text):
+    if _is_plain(text):
         return text
     text = _NO_NUMBER.sub("", text.translate(_SYMBOLS))
     text = re.sub(r"(?m)^ +| +$", "", text)
@@ -40,6 +39,13 @@ def tidy(text: str) -> str:
     if len(set(units)) == 1 and len(units) == len(re.findall(".+", text)):
         text = text.replace(units[0], "")
     return text
+
+
+def _is_plain(text: str) -> bool:
+    """Most columns need no tidying, and this is far quicker to check than any pattern."""
+    text += "\n"
+    others = text.encode(errors="replace").translate(None, b"0123456789+-.,eE\n")
+    return not (others or "-\n" in text or ".\n" in text)
 
 
 def is_number(cell: str) -> bool:

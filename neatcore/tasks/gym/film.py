@@ -2,8 +2,10 @@
 
 import base64
 import io
+import logging
 import os
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from gymnasium.envs.registration import EnvSpec
@@ -15,20 +17,29 @@ from neatcore.tasks.gym.spaces import make
 MOST_FRAMES = 300
 LARGEST = (600, 400)  # pixels
 SECONDS_ALLOWED = 120
+IDLE_SECONDS = 30
+
+logger = logging.getLogger(__name__)
 
 
 def film(spec: EnvSpec, seed: int, actions: Sequence[Any]) -> dict[str, Any]:
     """`frames` as data URLs, one for every `stride` steps."""
     stride = -(-len(actions) // MOST_FRAMES)
-    # SDL is not safe in a web server's threads, so it gets a process of its own.
-    studio = ProcessPoolExecutor(1)
+    studio = _studio()
     try:
         frames = studio.submit(_draw, spec, seed, actions, stride).result(SECONDS_ALLOWED)
     except Exception as error:  # The traces are still worth showing without pictures.
-        return {"frames": [], "stride": stride, "problem": str(error) or type(error).__name__}
-    finally:
+        logger.warning("%s could not be drawn: %r", spec.id, error)
+        _studio.cache_clear()
         studio.shutdown(kill_workers=True)
+        frames = []
     return {"frames": frames, "stride": stride}
+
+
+@cache
+def _studio() -> ProcessPoolExecutor:
+    """SDL is not safe in a web server's threads, so it gets a process, which ends when idle."""
+    return ProcessPoolExecutor(1, timeout=IDLE_SECONDS)
 
 
 def _draw(spec: EnvSpec, seed: int, actions: Sequence[Any], stride: int) -> list[str]:

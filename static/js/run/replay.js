@@ -1,12 +1,13 @@
 // Plays a champion's episode: the scene, a playhead on its traces, and its network's activity.
 import { colour } from "../plot.js";
 import * as cartPoles from "../scenes/cart-poles.js";
+import * as film from "../scenes/film.js";
 import * as gauges from "../scenes/gauges.js";
 import { Player } from "./player.js";
 
 // By Replay.scene. A scene exports draw(context, replay, step, colours, width, height), and may
 // export a `key` that explains it.
-const SCENES = { "cart-poles": cartPoles };
+const SCENES = { "cart-poles": cartPoles, film };
 const TOKENS = ["text", "muted", "line-strong", "accent", "bad", "series-1", "series-2", "series-3"];
 
 const palette = () => Object.fromEntries(TOKENS.map((name) => [name, colour(`--${name}`)]));

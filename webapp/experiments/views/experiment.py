@@ -63,7 +63,7 @@ def feed(request: HttpRequest, pk: int) -> HttpResponse:
         ended_before = seen.partition(":")[0]
         if cursor != (seen or request.GET.get("rendered")):
             context = _progress(request, found, report)
-            for name in ("progress", "actions"):
+            for name in ("progress", "actions", "table"):
                 template = f"experiments/results/{name}.html"
                 fragments[name] = render_to_string(template, context, request)
             if ended != ended_before:
