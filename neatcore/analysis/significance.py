@@ -43,9 +43,13 @@ def corrected_t_test(differences: Values, overlap: float) -> Significance:
     the differences: their mean in units of their standard deviation.
     """
     centre = float(differences.mean())
-    if np.ptp(differences) == 0:
-        certain = math.copysign(math.inf, centre) if centre else 0.0
-        return Significance(certain, 0.0 if centre else 1.0, certain)
+    if not differences.any():
+        return Significance(0.0, 1.0, 0.0)
+    if np.allclose(differences, centre, rtol=1e-9, atol=0):
+        # Accuracies come in steps, so a few can be equal by luck, and t would call that certain.
+        # This is the sign test's p.
+        endless = math.copysign(math.inf, centre)
+        return Significance(endless, 0.5 ** (len(differences) - 1), endless)
     t = centre / standard_error(differences, overlap)
     p = 2 * special.stdtr(len(differences) - 1, -abs(t))
     return Significance(t, float(p), centre / float(differences.std(ddof=1)))

@@ -31,6 +31,10 @@ def test_the_corrected_t_test_agrees_with_a_calculation_by_hand():
     assert result == pytest.approx((np.sqrt(8), 1 - x * (3 - x**2) / 2, 0.03 / np.sqrt(0.00025)))
 
 
+def test_two_equal_differences_are_not_proof():
+    assert corrected_t_test(np.array([0.96 - 0.94, 0.92 - 0.90]), overlap=1).p == 0.5
+
+
 def test_holm_scales_by_rank_and_never_reorders():
     # Sorted, 0.005, 0.01, 0.03, 0.04 are scaled by 4, 3, 2, 1; the last is raised to 0.06.
     assert holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])

@@ -21,6 +21,8 @@ def annotate(
     tags: Iterable[str] | None = None,
 ) -> None:
     """Replace whichever of the three are given. An error is keyed by the one at fault."""
+    if tags is not None:
+        _retag(experiment, {_one_line(tag).lower() for tag in tags} - {""})
     if name is not None:
         experiment.name = _one_line(name)
     if notes is not None:
@@ -30,8 +32,6 @@ def annotate(
         experiment.notes = notes
     experiment.clean_fields()
     experiment.save(update_fields=["name", "notes"])
-    if tags is not None:
-        _retag(experiment, {_one_line(tag).lower() for tag in tags} - {""})
 
 
 def _one_line(text: str) -> str:

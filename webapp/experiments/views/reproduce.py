@@ -6,6 +6,7 @@ from typing import Any
 from uuid import uuid4
 
 from django.contrib import messages
+from django.core.cache import caches
 from django.core.exceptions import ValidationError
 from django.db.models import Max
 from django.http import Http404, HttpRequest, HttpResponse
@@ -16,7 +17,7 @@ from django.views.decorators.http import require_GET, require_POST
 from neatcore import Estimate, Spec, SpecError, estimate
 from neatcore.analysis import reproductions
 from neatcore.analysis.reproductions import REPRODUCTIONS, Reproduction
-from neatcore.analysis.reproductions.rank_sums import RankSum
+from neatcore.analysis.reproductions.rank_sums import Family, Finding, RankSum
 from neatcore.reporting.spreadsheet import csv_chunks
 from webapp.accounts import access
 from webapp.charts import papers
@@ -108,12 +109,8 @@ def tests_feed(request: HttpRequest, pk: int) -> HttpResponse:
     experiment, paper = _found(request, pk)
     if experiment.is_active:
         return feed_response(live=True)
-    arms = _arms(experiment, ["features"] if paper.axis else [])
-    context = {
-        "experiment": experiment,
-        "findings": reproductions.check_claims(paper, arms),
-        "families": reproductions.rank_sum_tests(paper, arms),
-    }
+    findings, families = _tests(experiment, paper)
+    context = {"experiment": experiment, "findings": findings, "families": families}
     tests = render_to_string("experiments/papers/tests.html", context)
     return feed_response(fragments={"tests": tests})
 
@@ -123,12 +120,23 @@ def tests_csv(request: HttpRequest, pk: int) -> HttpResponse:
     experiment, paper = _found(request, pk)
     rows = [
         [family.question, family.measure, *dict(test).values()]
-        for family in reproductions.rank_sum_tests(paper, _arms(experiment, ["features"]))
+        for family in _tests(experiment, paper)[1]
         for test in family.tests
     ]
     chunks = csv_chunks([["question", "measure", *RankSum.model_fields], *rows])
     headers = {"Content-Disposition": 'attachment; filename="rank-sum-tests.csv"'}
     return HttpResponse(chunks, "text/csv; charset=utf-8", headers=headers)
+
+
+def _tests(experiment: Experiment, paper: Reproduction) -> Any:
+    """The findings and the families of tests. Two thousand tests take seconds, so they are kept."""
+
+    def work_out() -> tuple[list[Finding], list[Family]]:
+        arms = _arms(experiment, ["features"] if paper.axis else [])
+        return reproductions.check_claims(paper, arms), reproductions.rank_sum_tests(paper, arms)
+
+    state = experiment.pk, experiment.created_at.timestamp(), experiment.counts[Status.FINISHED]
+    return caches["default"].get_or_set("tests-{}-{}-{}".format(*state), work_out, timeout=None)
 
 
 def _found(request: HttpRequest, pk: int) -> tuple[Experiment, Reproduction]:
