@@ -5,6 +5,7 @@ import socket
 import threading
 import webbrowser
 from contextlib import suppress
+from importlib import import_module
 from ipaddress import ip_address
 from typing import Any
 
@@ -76,6 +77,7 @@ def _preload() -> None:
     compressed_script()
     registered_tasks()
     app.connection_for_write().get_transport_cls()
+    import_module("scipy.stats")  # Last, because only comparisons need it.
 
 
 def _stop_on_signals() -> None:
