@@ -2,6 +2,7 @@
 
 const CONFIG = { responsive: true, displayModeBar: false, showSendToCloud: false };
 const TOKEN = /^var\((--[\w-]+)\)(?:\/([\d.]+))?$/;
+const FONT_SIZE = 0.82 * parseFloat(getComputedStyle(document.documentElement).fontSize);
 const AXIS = {
   gridcolor: "var(--line)",
   linecolor: "var(--line-strong)",
@@ -9,7 +10,7 @@ const AXIS = {
   zeroline: false,
   automargin: true,
   exponentformat: "SI",
-  title: { standoff: 10 },
+  title: { standoff: 10, font: { size: FONT_SIZE } },
 };
 const HOUSE_STYLE = {
   paper_bgcolor: "var(--surface)",
@@ -23,6 +24,8 @@ const HOUSE_STYLE = {
     font: { color: "var(--text)" },
     namelength: -1,
   },
+  // On a touch screen, dragging must scroll the page.
+  dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom",
   xaxis: { ...AXIS, showline: true },
   yaxis: AXIS,
 };
@@ -55,8 +58,7 @@ function themed(value, known = {}, key = "") {
 
 /** Draw or update `figure` in `element`, keeping the reader's zoom and hidden traces. */
 export function plot(element, figure) {
-  const { fontFamily, fontSize } = getComputedStyle(element);
-  const font = { family: fontFamily, size: 0.82 * parseFloat(fontSize), color: "var(--muted)" };
+  const font = { family: getComputedStyle(element).fontFamily, size: FONT_SIZE, color: "var(--muted)" };
   const template = { layout: { ...HOUSE_STYLE, font } };
   const layout = { uirevision: "kept", ...figure.layout, template };
   return Plotly.react(element, themed({ data: figure.data, layout, config: CONFIG }));

@@ -12,9 +12,9 @@ from webapp.charts.figures import MUTED, Figure, Trace, figure, label, line, ser
 
 GRID = 70
 MOST_EXAMPLES = 600
-MOST_PANELS = 6
+MOST_CURVES = 8
 SYMBOLS = ["circle", "square", "diamond", "triangle-up", "cross", "x", "star", "triangle-down"]
-UNIT = re.compile(r"\((.+)\)$")
+UNIT = re.compile(r"(.+) \((.+)\)")
 
 
 def has_surface(champion: "neatcore.Champion") -> bool:
@@ -89,43 +89,54 @@ def _examples(points: np.ndarray, name: str, marker: dict[str, Any], total: int)
 def episode_figure(replay: Replay) -> Figure:
     """The state and the action against time, with a panel for each unit."""
     time = np.arange(len(replay.states)) * replay.seconds_per_step
-    columns = list(zip(replay.names, np.array(replay.states, float).T, strict=True))
-    panels: dict[str, list[tuple[str, np.ndarray]]] = defaultdict(list)
-    for name, values in columns:
-        panels[unit[1] if (unit := UNIT.search(name)) else "State"].append((name, values))
-    actions = np.array(replay.actions)
-    shown = dict(list(panels.items())[: MOST_PANELS - 1])
-    if np.issubdtype(actions.dtype, np.number):
-        name, unit_name = (
-            ("Force (N)", "N") if replay.scene == "cart-poles" else ("Action", "Action")
-        )
-        shown[unit_name] = [(name, values) for values in actions.reshape(len(time), -1).T]
-
+    panels = _panels(replay)
     traces: list[Trace] = []
-    axes = {}
-    for row, (title, curves) in enumerate(shown.items(), start=1):
-        for name, values in curves:
-            colour = series(len(traces))
-            traces.append(line(time, values, name, colour, yaxis=f"y{row}", line={"width": 1.3}))
-        top = 1 - (row - 1) / len(shown)
+    names, axes = [], {}
+    for row, (unit, curves) in enumerate(panels.items(), start=1):
+        top, height = 1 - (row - 1) / len(panels), 0.76 / len(panels)
         axes["yaxis" if row == 1 else f"yaxis{row}"] = {
-            "title": {"text": label(title)},
-            "domain": [top - 0.82 / len(shown), top],
+            "title": {"text": label(unit), "font": {"size": 11}},
+            "domain": [top - height, top],
             "nticks": 3,
-            "exponentformat": "none",
+            "tickfont": {"size": 10},
+            "tickformat": ".2~g",
             "hoverformat": ".3~g",
             "fixedrange": True,
             "automargin": False,
         }
+        for index, (name, values) in enumerate(curves):
+            trace = line(time, values, name, series(index), yaxis=f"y{row}", line={"width": 1.5})
+            traces.append(trace)
+            names.append(_name_beside(trace, top - height * (index + 0.5) / len(curves)))
     end = max(time[-1], replay.seconds_per_step)
     return figure(
         traces,
         "Seconds",
-        xaxis={"range": [0, end], "fixedrange": True, "anchor": "free", "position": 0},
-        # run.css places the playhead by these margins.
-        margin={"l": 64, "r": 12, "t": 30, "b": 40},
-        legend={"itemwidth": 30, "font": {"size": 11}},
+        xaxis={"range": [0, end], "fixedrange": True, "anchor": "free", "automargin": False},
+        margin={"l": 56, "r": 108, "t": 4, "b": 40},  # run.css places the playhead by these
+        annotations=names,
+        showlegend=False,
         hovermode="x unified",
         hoversubplots="axis",
         **axes,
     )
+
+
+def _panels(replay: Replay) -> dict[str, list[tuple[str, np.ndarray]]]:
+    """The first few curves by their units, which names give in brackets; then the action."""
+    panels = defaultdict(list)
+    states = np.array(replay.states, float).T
+    for name, values in list(zip(replay.names, states, strict=True))[:MOST_CURVES]:
+        match = UNIT.fullmatch(name)
+        panels[match[2] if match else "State"].append((match[1] if match else name, values))
+    actions = np.array(replay.actions)
+    if np.issubdtype(actions.dtype, np.number):
+        name, unit = ("force", "N") if replay.scene == "cart-poles" else ("action", "Action")
+        panels[unit] += [(name, values) for values in actions.reshape(len(actions), -1).T]
+    return panels
+
+
+def _name_beside(trace: Trace, y: float) -> dict[str, Any]:
+    place = {"xref": "paper", "yref": "paper", "x": 1, "y": y, "xshift": 4, "showarrow": False}
+    font = {"size": 11, "color": trace["line"]["color"]}
+    return {"text": trace["name"], "font": font, "xanchor": "left", "yanchor": "middle", **place}

@@ -5,17 +5,20 @@ import { Replay } from "./replay.js";
 const LIVE_PAUSE = 2500; // ms that a champion gets to show itself before the next one takes over
 
 /** A function that loads the address last given to it, with one request under way at most. */
-function loader(use, pause = () => 0) {
+function loader(use, unhurried = () => false) {
   let [wanted, loaded, busy] = [null, null, false];
   return async (url) => {
     wanted = url;
     if (busy) return;
     busy = true;
     while (loaded !== wanted) {
+      const began = performance.now();
       const answer = await ask((loaded = wanted));
       if (answer) await use(answer);
       else loaded = null;
-      await sleep(answer ? pause() : LIVE_PAUSE);
+      // Following a live run must leave the lab's time to the run, even if a replay is slow.
+      const until = began + Math.max(LIVE_PAUSE, 5 * (performance.now() - began));
+      while (performance.now() < until && (!answer || unhurried())) await sleep(100);
     }
     busy = false;
   };
@@ -30,7 +33,7 @@ export class Champions {
     this.chosen = root.querySelector("#champion-slider");
     this.other = root.querySelector("#other-slider");
     const replay = root.querySelector(".scene") && new Replay(root);
-    const pause = () => (this.live && this.atLatest ? LIVE_PAUSE : 0);
+    const following = () => this.live && this.atLatest;
     const showAnswer = (answer) => show(root, answer);
     const showBehaviour = async (answer) => {
       root.querySelector("#surface").hidden = !answer.figures?.surface;
@@ -38,8 +41,8 @@ export class Champions {
       await show(root, answer);
     };
     this.loadDiagram = loader(showAnswer);
-    this.loadGenes = loader(showAnswer, pause);
-    this.loadBehaviour = loader(showBehaviour, pause);
+    this.loadGenes = loader(showAnswer, following);
+    this.loadBehaviour = loader(showBehaviour, following);
     for (const slider of [this.chosen, this.other]) slider.addEventListener("input", () => this.show());
   }
 
@@ -70,8 +73,10 @@ export class Champions {
       slider.nextElementSibling.textContent = slider.ariaValueText = words;
       return this.generations[slider.valueAsNumber];
     });
-    this.loadDiagram(`${this.url}/${chosen}/diagram`);
-    this.loadGenes(`${this.url}/${chosen}/genes?against=${other}`);
-    this.loadBehaviour(`${this.url}/${chosen}/behaviour`);
+    // A run may replace its last champion as it ends, so the address changes then.
+    const query = `live=${this.live}`;
+    this.loadDiagram(`${this.url}/${chosen}/diagram?${query}`);
+    this.loadGenes(`${this.url}/${chosen}/genes?${query}&against=${other}`);
+    this.loadBehaviour(`${this.url}/${chosen}/behaviour?${query}`);
   }
 }

@@ -20,7 +20,7 @@ function appended(earlier, figure) {
 
 function prepare(answer) {
   document.getElementById("history").hidden = !answer.generations;
-  if (answer.champions) champions.append(answer.after, answer.champions, answer.active);
+  champions.append(answer.after ?? Infinity, answer.champions ?? [], answer.active);
 }
 
 async function update(answer) {

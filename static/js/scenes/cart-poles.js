@@ -4,8 +4,8 @@ const CART = { width: 0.42, height: 0.15 }; // metres; the physics treats the ca
 const FULL_FORCE = 10; // newtons
 
 export const key =
-  "x is the cart's position, θ1 the long pole's angle and θ2 the short one's, if there is one; " +
-  "a dot above means its speed. The arrow is the network's push.";
+  "The arrow is the network's push. The episode is lost if a pole leans too far or the cart " +
+  "reaches a red post. The curves show its first 1,000 steps.";
 
 function stroke(context, colour, width, ...points) {
   Object.assign(context, { strokeStyle: colour, lineWidth: width, lineCap: "round", lineJoin: "round" });

@@ -69,12 +69,13 @@ def run_feed(request: HttpRequest, pk: int) -> HttpResponse:
     parts = ["head", "summary", "task_panels"]
     figures: dict[str, Figure] = {}
     history: dict[str, Any] = {}
-    if run.generations != cursor.generation or not run.is_active:
-        history, cursor = _history(run, cursor)
+    live = run.status in UNFINISHED
+    if run.generations != cursor.generation or not live:
+        history, cursor = _history(run, cursor if live else Cursor())
         latest = context["latest"]
         rows, fitness = samples.species(run, latest.species if latest else 0)
         figures["species"] = species_figure(rows, fitness, context["minimise"])
-        context["species"] = run.species.order_by("-last_generation", "-number")[:MOST_SPECIES]
+        context["species"] = run.species.order_by("-last_generation", "number")[:MOST_SPECIES]
         context["species_count"] = run.species.count()
         parts += ["species_table", "settings"]
     return feed_response(
@@ -83,7 +84,7 @@ def run_feed(request: HttpRequest, pk: int) -> HttpResponse:
             part: render_to_string(f"experiments/run/{part}.html", context, request)
             for part in parts
         },
-        live=run.status in UNFINISHED,
+        live=live,
         cursor=str(cursor),
         active=run.is_active,
         generations=run.generations,

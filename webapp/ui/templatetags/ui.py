@@ -4,7 +4,7 @@ import math
 from datetime import datetime
 
 from django import template
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.timesince import timesince
@@ -47,11 +47,7 @@ def badge(status: str, solved: bool = False) -> str:
 
 @register.simple_tag(takes_context=True)
 def nav_link(context: template.RequestContext, name: str, text: str) -> str:
-    try:
-        url = reverse(name)
-    except NoReverseMatch:
-        return ""
-    path = context.request.path
+    url, path = reverse(name), context.request.path
     if path == url or (name != "home" and path.startswith(url)):
         return format_html('<a href="{}" aria-current="page">{}</a>', url, text)
     return format_html('<a href="{}">{}</a>', url, text)
