@@ -23,6 +23,10 @@ BRIGHT = Shade("1 SD above the mean", "var(--species-bright)")
 BRIGHTEST = Shade("2 SD above", "var(--species-brightest)")
 EXTINCT = Shade("Dying out", "var(--species-extinct)")
 
+# Percent of the population. Where more died out between two generations that are far apart, wedges
+# would cover the picture, so the later generation is drawn by itself as a row of blocks.
+MOST_LOST = 15
+
 
 @dataclass
 class Patch:
@@ -49,19 +53,22 @@ def species_patches(
     lead = (mean - rows["best"]) if minimise else (rows["best"] - mean)
     levels = (lead > 0) * ((lead >= deviation).astype(int) + (lead >= 2 * deviation))
     patches: dict[int, list[Patch]] = defaultdict(list)
-    top, above = 0, None
+    top = 0
+    above: dict[int, float] = {}
     for generation in np.unique(rows["generation"]).tolist():
         here = rows["generation"] == generation
         numbers, sizes = rows["species"][here].tolist(), rows["size"][here]
         below = dict(zip(numbers, (100 * sizes / sizes.sum()).tolist(), strict=True))
         level = dict(zip(numbers, levels[here].tolist(), strict=True))
-        above = above or below
+        if not above or (generation > top + 1 and _lost(above, below) > MOST_LOST):
+            above = below
         upper = lower = 0.0
         for number in sorted(above | below):
             shade = (ORDINARY, BRIGHT, BRIGHTEST)[level[number]] if number in below else EXTINCT
             own = patches[number]
-            if not own or own[-1].shade != shade:
-                own.append(Patch(shade, [(top, upper, upper + above.get(number, 0))]))
+            start = (top, upper, upper + above.get(number, 0))
+            if not own or own[-1].shade != shade or own[-1].edges[-1] != start:
+                own.append(Patch(shade, [start]))
             own[-1].edges.append((generation, lower, lower + below.get(number, 0)))
             upper += above.get(number, 0)
             lower += below.get(number, 0)
@@ -69,18 +76,18 @@ def species_patches(
     return patches
 
 
+def _lost(above: dict[int, float], below: dict[int, float]) -> float:
+    return sum(share for number, share in above.items() if number not in below)
+
+
 def species_figure(rows: np.ndarray, fitness: np.ndarray, minimise: bool) -> Figure:
     if not len(rows):
         return figure([])
-    by_species = species_patches(rows, fitness, minimise).values()
-    patches = [patch for own in by_species for patch in own]
+    patches = [patch for own in species_patches(rows, fitness, minimise).values() for patch in own]
     traces = [_fill(shade, patches) for shade in (ORDINARY, BRIGHT, BRIGHTEST, EXTINCT)]
-    borders = [
-        [(right, generation) for patch in own for generation, _, right in patch.edges]
-        for own in by_species
-    ]
-    crowded = len(rows) / len(np.unique(rows["generation"])) > 40
-    border = {"color": "var(--species-extinct)", "width": 0.3 if crowded else 0.8}
+    borders = [[(right, y) for y, _, right in patch.edges] for patch in patches]
+    # The more lines there are, the finer each must be to leave the shades visible.
+    border = {"color": EXTINCT.colour, "width": float(np.clip(200 / len(rows), 0.12, 0.9))}
     traces += [_paths(borders, line=border, showlegend=False), _hover(rows)]
     return figure(
         traces,

@@ -28,7 +28,7 @@ CURVES = np.dtype(
     ]
 )
 CHUNK = 50_000  # generations in memory at once
-SPECIES_ROWS = 200
+SPECIES_ROWS = 150
 SPECIES_CELLS = 6000
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template.loader import render_to_string
+from django.views.decorators.http import require_safe
 
 import neatcore
 from neatcore.exports.svg import to_svg
@@ -24,6 +25,7 @@ MOST_GENES = 1000
 LARGEST_TABLE = 2_000_000  # bytes
 
 
+@require_safe
 def diagram(request: HttpRequest, pk: int, generation: int) -> HttpResponse:
     champion = _champion(get_run(request, pk), generation)
     caption = render_to_string("experiments/run/caption.html", {"champion": champion})
@@ -32,6 +34,7 @@ def diagram(request: HttpRequest, pk: int, generation: int) -> HttpResponse:
     )
 
 
+@require_safe
 def gene_tables(request: HttpRequest, pk: int, generation: int) -> HttpResponse:
     run = get_run(request, pk)
     against = request.GET.get("against", "")[:9]
@@ -55,6 +58,7 @@ def gene_tables(request: HttpRequest, pk: int, generation: int) -> HttpResponse:
     )
 
 
+@require_safe
 def behaviour(request: HttpRequest, pk: int, generation: int) -> HttpResponse:
     """An episode to replay or a decision surface, where the task has either."""
     run = get_run(request, pk)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
+from django.views.decorators.http import require_safe
 
 from webapp.accounts.access import can_create, readable
 from webapp.charts.feed import feed_response
@@ -57,10 +58,12 @@ STARTERS = [
 ]
 
 
+@require_safe
 def home(request: HttpRequest) -> HttpResponse:
     return render(request, "experiments/home.html", _context(request))
 
 
+@require_safe
 def home_feed(request: HttpRequest) -> HttpResponse:
     html = render_to_string("experiments/home/board.html", _context(request), request)
     return feed_response(fragments={"board": html}, live=True)

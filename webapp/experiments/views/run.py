@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
+from django.views.decorators.http import require_safe
 
 import neatcore
 from neatcore.tasks import Task, find_task
@@ -57,11 +58,13 @@ def task_of(run: Run) -> type[Task]:
         return Task  # type: ignore[type-abstract]
 
 
+@require_safe
 def run_page(request: HttpRequest, pk: int) -> HttpResponse:
     context = _context(request, get_run(request, pk))
     return render(request, "experiments/run.html", context)
 
 
+@require_safe
 def run_feed(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_run(request, pk)
     context = _context(request, run)

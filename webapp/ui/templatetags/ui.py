@@ -33,9 +33,9 @@ def term(word: str, shown: str = "") -> str:
 @register.simple_tag
 def explained(shown: str, meaning: str) -> str:
     """Any text, with a meaning that appears on hover, focus or touch."""
-    return format_html(
-        '<button type="button" class="term" aria-description="{}">{}</button>', meaning, shown
-    )
+    # Not a <button>, which could not wrap with its sentence.
+    markup = '<span class="term" role="button" tabindex="0" aria-description="{}">{}</span>'
+    return format_html(markup, meaning, shown)
 
 
 @register.simple_tag
