@@ -1,11 +1,10 @@
 """Chromium on the real lab. A console error or a request to the outside fails any test."""
 
-import shutil
-
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from tests.browser.session import CHROMIUM, DESKTOP, chromium, sign_in
 from tests.lab import PATIENCE
 
 expect.set_options(timeout=PATIENCE * 1000)
@@ -14,24 +13,17 @@ expect.set_options(timeout=PATIENCE * 1000)
 # Not for the whole session: while Playwright's event loop runs, Django refuses database queries.
 @pytest.fixture(scope="package")
 def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
+    if not CHROMIUM:
         pytest.skip("Chromium is not installed")
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=program) as one,
-    ):
-        yield one
+    with chromium() as running:
+        yield running
 
 
 @pytest.fixture(scope="package")
 def signed_in(browser, lab):
     """The cookies of the administrator, after following a one-time link."""
-    with browser.new_context() as context:
-        page = context.new_page()
-        page.goto(lab.sign_in_url(), timeout=PATIENCE * 1000)
-        expect(page.get_by_role("link", name="New experiment")).to_be_visible()
-        return context.storage_state()
+    with sign_in(browser, lab) as page:
+        return page.context.storage_state()
 
 
 @pytest.fixture
@@ -49,7 +41,7 @@ def new_page(browser, lab, complaints):
 
     def open_page(**options):
         # Less motion keeps replays from starting by themselves and using up a core.
-        usual = {"viewport": {"width": 1440, "height": 900}, "reduced_motion": "reduce"}
+        usual = {"viewport": DESKTOP, "reduced_motion": "reduce"}
         options = {"base_url": lab.url, **usual, **options}
         context = browser.new_context(**options)
         contexts.append(context)
