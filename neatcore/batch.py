@@ -10,11 +10,15 @@ from typing import NamedTuple, Protocol
 
 from threadpoolctl import threadpool_limits
 
-import neatcore
 from neatcore import pool
+from neatcore.checkpoint import unpack
 from neatcore.history import History
+from neatcore.kernel_cache import is_warm
 from neatcore.outcome import FAILED, FINISHED, Outcome, Outcomes
+from neatcore.run import Run, build_task
 from neatcore.spec import RunPlan
+from neatcore.tasks.registry import TABLE
+from neatcore.warm import warm_up
 
 _SLICE_SECONDS = 0.2
 # Where workers must import the engine afresh, a batch that is over this soon starts none.
@@ -67,9 +71,9 @@ def stream_batch(
     if jobs is not None and jobs < 1:
         raise ValueError(f"jobs must be at least 1, not {jobs}.")
     cores = min(jobs or available_cores(), available_cores())
-    if not neatcore.is_warm():
-        neatcore.warm_up()
-    work = _Work(neatcore.Run, plans, max(1, cores // max(len(plans), 1)), recorder, origin)
+    if not is_warm():
+        warm_up()
+    work = _Work(plans, max(1, cores // max(len(plans), 1)), recorder, origin)
     with threadpool_limits(1):  # The cores are shared out here, not by NumPy's libraries.
         if min(cores, len(plans)) <= 1:
             for index in range(len(plans)):
@@ -79,10 +83,12 @@ def stream_batch(
             yield from _in_workers(work, range(done, len(plans)), cores)
 
 
+def plan_of(checkpoint: bytes) -> RunPlan:
+    return RunPlan(**unpack(checkpoint)[1]["plan"])
+
+
 @dataclass(frozen=True)
 class _Work:
-    engine: "type[neatcore.Run]"
-    """Imported before any fork, so that workers inherit it."""
     plans: Sequence[RunPlan]
     threads: int
     recorder: Recorder | None
@@ -99,7 +105,8 @@ class _Work:
                     if self.recorder:
                         self.recorder.record(index, plan, history)
                     if not run.finished:
-                        yield _progress(index, plan, history)
+                        best = float(history.generations["best_so_far"][-1])
+                        yield Progress(index, run.progress, run.generation, best)
                 outcome = replace(outcome, status=FINISHED, result=run.result())
         except (Exception, SystemExit) as error:
             refused = run is None and isinstance(error, ValueError | OSError)
@@ -107,17 +114,14 @@ class _Work:
             outcome = replace(outcome, error=str(error) if refused else story, bad_input=refused)
         yield outcome
 
-    def _start(self, plan: RunPlan) -> "neatcore.Run":
-        if self.origin:
-            return self.engine.restore(self.origin, plan, threads=self.threads)
-        return self.engine(plan, threads=self.threads)
-
-
-def _progress(index: int, plan: RunPlan, history: History) -> Progress:
-    last, settings = history.generations[-1], plan.settings
-    limits = {"generation": settings.max_generations, "evaluations": settings.max_evaluations}
-    share = max(last[name] / limit for name, limit in limits.items() if limit)
-    return Progress(index, float(share), int(last["generation"]), float(last["best_so_far"]))
+    def _start(self, plan: RunPlan) -> Run:
+        if self.origin is None:
+            return Run(plan, self.threads)
+        task = build_task(plan, self.threads)
+        # The lab calls every table `table`. Its hash is among the options, which must agree.
+        if plan_of(self.origin).task == TABLE and plan.options.get("sha256"):
+            plan = plan.model_copy(update={"task": TABLE})
+        return Run.restore(self.origin, plan, task=task)
 
 
 def _head_start(work: _Work) -> Generator[Progress | Outcome, None, int]:

@@ -60,19 +60,23 @@ def run(
     flags = {"method": method, "runs": runs, "seed": seed, "folds": folds, "target": target}
     with refusing_bad_input():
         request = parse_request(task, flags, assignments or [], table)
-        origin = request.origin.read_bytes() if request.origin else None
 
     from neatcore.analysis import Design
+    from neatcore.batch import plan_of
     from neatcore.cli.progress import run_with_progress
     from neatcore.cli.results import print_crashes, print_json, print_results
     from neatcore.reporting.files import result_files
     from neatcore.reporting.findings import Findings
     from neatcore.reporting.folder import ResultsFolder
 
-    with refusing_bad_input():
-        folder = ResultsFolder.create(out) if out else None
     spec = request.spec
-    outcomes = run_with_progress(spec.plans(), jobs, folder, origin)
+    with refusing_bad_input():
+        plans = spec.plans()
+        origin = request.origin.read_bytes() if request.origin else None
+        if origin is not None:
+            plans = [plan for plan in plans if plan.fold == plan_of(origin).fold] or plans
+        folder = ResultsFolder.create(out) if out else None
+    outcomes = run_with_progress(plans, jobs, folder, origin)
     findings = Findings(Design.of(spec), spec.resolve(), outcomes)
     (print_json if as_json else print_results)(findings, outcomes)
     if folder:

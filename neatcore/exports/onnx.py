@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
-from neatcore.champion import SIGMOID_SLOPE, Champion
+from neatcore.activations import SIGMOID_SLOPE
+from neatcore.champion import Champion
 from neatcore.exports.circuit import Neuron, first_passes, live_neurons
 from neatcore.interface import CategoryInput, Interface, NumberInput, Values
 from neatcore.version import __version__

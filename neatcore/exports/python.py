@@ -3,7 +3,8 @@
 from importlib.resources import files
 from typing import Any
 
-from neatcore.champion import SIGMOID_SLOPE, Champion
+from neatcore.activations import SIGMOID_SLOPE
+from neatcore.champion import Champion
 from neatcore.exports.circuit import first_passes, live_neurons
 from neatcore.interface import Choice
 from neatcore.version import __version__

@@ -18,7 +18,9 @@ Content = Callable[[], Iterable[str]]
 _LIBRARIES = ("numpy", "numba", "scipy", "scikit-learn")
 
 
-def result_files(spec: Spec, findings: Findings, outcomes: Iterable[Outcome]) -> dict[str, Content]:
+def result_files(
+    spec: Spec, findings: Findings, outcomes: Iterable[Outcome], empty_too: bool = False
+) -> dict[str, Content]:
     """By file name. `outcomes` is read again for each table of runs."""
 
     def latex() -> list[str]:
@@ -32,9 +34,9 @@ def result_files(spec: Spec, findings: Findings, outcomes: Iterable[Outcome]) ->
         "summary.tex": latex,
         "manifest.json": lambda: [_manifest(spec, findings)],
     }
-    if len(findings.variants) > 1:
+    if empty_too or len(findings.variants) > 1:
         files["comparisons.csv"] = lambda: csv_chunks(findings.comparison_rows())
-    if findings.has_features:
+    if empty_too or findings.has_features:
         files["features.csv"] = lambda: csv_chunks(features_rows(outcomes))
     return files
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from statistics import fmean
 from types import SimpleNamespace
 from typing import Any, cast
 
@@ -10,6 +11,7 @@ from neatcore.analysis import (
     MEASURES,
     Comparison,
     Design,
+    Summary,
     compare,
     format_estimate,
     format_number,
@@ -21,6 +23,7 @@ from neatcore.outcome import FAILED, Outcome
 from neatcore.result import RunResult
 from neatcore.spec import ResolvedVariant
 
+_BASELINES = {"linear_baseline": "Linear baseline", "trivial_baseline": "Trivial baseline"}
 _NEEDED = ("seed", "fold", "solved", *MEASURES)
 _COMPARISON_COLUMNS = [
     "variant", "baseline", "measure", "test", "unit", "variant_count", "baseline_count",
@@ -43,24 +46,29 @@ class Findings:
         self.crashes: list[Outcome] = []
         self.unfinished = 0
         self.has_features = False
-        details: set[str] = set()
+        self._details: dict[str, dict[str, list[float]]] = {name: {} for name in self.runs}
         for outcome in outcomes:
             if result := outcome.result:
                 self.runs[outcome.plan.variant].append(_slim(result))
                 self.has_features |= bool(result.features)
-                details |= {k for k, v in result.details.items() if isinstance(v, int | float)}
+                for key, value in result.details.items():
+                    if isinstance(value, int | float):
+                        self._details[outcome.plan.variant].setdefault(key, []).append(value)
             elif outcome.status == FAILED:
                 self.crashes.append(outcome)
             else:
                 self.unfinished += 1
-        self.details = sorted(details)
-        crashed = Counter(outcome.plan.variant for outcome in self.crashes)
-        self.summaries = {
-            name: summarise(runs, crashed[name], design) for name, runs in self.runs.items()
-        }
+        self.details = sorted({key for found in self._details.values() for key in found})
         self.finished = [run for runs in self.runs.values() for run in runs]
         self.baseline = baseline or variants[0].name
         self.measure = measure or main_measure(self.finished, design.traits)
+
+    @cached_property
+    def summaries(self) -> dict[str, Summary]:
+        crashed = Counter(outcome.plan.variant for outcome in self.crashes)
+        return {
+            name: summarise(runs, crashed[name], self.design) for name, runs in self.runs.items()
+        }
 
     @cached_property
     def comparisons(self) -> list[Comparison]:
@@ -73,7 +81,11 @@ class Findings:
             "crashed": len(self.crashes),
             "unfinished": self.unfinished,
             "variants": [
-                {"name": name, **summary.model_dump(mode="json")}
+                {
+                    "name": name,
+                    **summary.model_dump(mode="json"),
+                    "details": self._mean_details(name),
+                }
                 for name, summary in self.summaries.items()
             ],
             "comparisons": [item.model_dump(mode="json") for item in self.comparisons],
@@ -89,7 +101,9 @@ class Findings:
         for place, (name, summary) in enumerate(self.summaries.items()):
             figures = summary.model_dump()
             measures = figures.pop("measures")
+            means = {f"{key}_mean": mean for key, mean in self._mean_details(name).items()}
             cells = dict(_flatten(figures | measures))
+            cells |= {key: mean for key, mean in means.items() if key not in cells}
             if place == 0:
                 yield ["variant", *cells]
             yield [name, *cells.values()]
@@ -118,6 +132,9 @@ class Findings:
         for key in ("test_score" if scored else "fitness", self.measure):
             cells = [format_estimate(item.measures[key].mean) for item in summaries]
             table.setdefault(MEASURES[key].title, cells)
+        for key, title in _BASELINES.items():
+            if key in self.details:
+                table[title] = [format_number(self._mean_details(name)[key]) for name in self.runs]
         for key in ("hidden_nodes", "links"):
             cells = [format_number(item.measures[key].mean.value) for item in summaries]
             table.setdefault(MEASURES[key].title, cells)
@@ -127,6 +144,11 @@ class Findings:
                 format_p(tests[name].p_holm if name in tests else None) for name in self.summaries
             ]
         return table
+
+    def _mean_details(self, variant: str) -> dict[str, float | None]:
+        """The means of the task's own figures, such as generalisation or a table's baselines."""
+        found = self._details[variant]
+        return {key: fmean(found[key]) if key in found else None for key in self.details}
 
     def caption(self) -> str:
         """How to read `for_readers`."""

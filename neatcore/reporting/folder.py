@@ -10,7 +10,8 @@ from typing import Self
 from neatcore.exports.json import to_json
 from neatcore.history import History
 from neatcore.reporting.files import Content
-from neatcore.reporting.tables import HISTORY_TABLES, history_header, history_rows, run_folder
+from neatcore.reporting.spreadsheet import records_csv
+from neatcore.reporting.tables import HISTORY_TABLES, history_header, labels, run_folder
 from neatcore.spec import RunPlan
 
 _SIGNS_OF_USE = (run_folder(0), "runs.csv", "summary.csv", "spec.toml", "manifest.json")
@@ -38,7 +39,7 @@ class ResultsFolder:
         folder.mkdir(exist_ok=True)
         for table in HISTORY_TABLES:
             with self._part(index, table).open("a", encoding="utf-8", newline="") as part:
-                part.write(history_rows(index, plan, getattr(history, table)))
+                part.writelines(records_csv(labels(index, plan), getattr(history, table)))
         if history.snapshots:
             draft = folder / "champion.part"
             draft.write_text(to_json(history.snapshots[-1].champion()), encoding="utf-8")

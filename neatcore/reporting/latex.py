@@ -4,8 +4,9 @@ from pylatexenc.latexencode import UnicodeToLatexEncoder
 
 from neatcore.reporting.findings import Findings
 
+# A character that pdfLaTeX cannot set is shown by its code, so that the table still compiles.
 _escape = UnicodeToLatexEncoder(
-    unknown_char_policy="keep", unknown_char_warning=False
+    unknown_char_policy="unihex", unknown_char_warning=False
 ).unicode_to_latex
 
 

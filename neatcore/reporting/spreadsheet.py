@@ -19,11 +19,13 @@ def csv_chunks(rows: Iterable[Iterable[Any]]) -> Iterator[str]:
         yield _csv(map(_cell, row) for row in chunk)
 
 
-def records_csv(labels: Sequence[Any], records: np.ndarray) -> str:
+def records_csv(labels: Sequence[Any], records: np.ndarray) -> Iterator[str]:
     """A record array of numbers, with the same labels at the start of every row."""
     columns = [repeat(_cell(label)) for label in labels]
-    numbers = [_finite(records[name]).tolist() for name in records.dtype.names or ()]
-    return _csv(zip(*columns, *numbers, strict=False))
+    for start in range(0, len(records), _ROWS_PER_CHUNK):
+        chunk = records[start : start + _ROWS_PER_CHUNK]
+        numbers = [_finite(chunk[name]).tolist() for name in chunk.dtype.names or ()]
+        yield _csv(zip(*columns, *numbers, strict=False))
 
 
 def _finite(column: np.ndarray) -> np.ndarray:

@@ -4,11 +4,9 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-import numpy as np
-
 from neatcore.history import GENERATION, SPECIES
 from neatcore.outcome import Outcome
-from neatcore.reporting.spreadsheet import csv_chunks, records_csv
+from neatcore.reporting.spreadsheet import csv_chunks
 from neatcore.result import FeatureMeasures, RunResult
 from neatcore.spec import ResolvedVariant, RunPlan
 from neatcore.spec_file import shared
@@ -29,8 +27,9 @@ def history_header(table: str) -> str:
     return "".join(csv_chunks([[*_LABELS, *(HISTORY_TABLES[table].names or ())]]))
 
 
-def history_rows(index: int, plan: RunPlan, records: np.ndarray) -> str:
-    return records_csv(_labels(index, plan), records)
+def labels(index: int, plan: RunPlan) -> list[Any]:
+    """The cells that begin each row of a run."""
+    return [index, plan.variant, plan.seed, plan.fold]
 
 
 def differences(variants: Sequence[ResolvedVariant]) -> dict[str, dict[str, Any]]:
@@ -55,7 +54,7 @@ def runs_rows(
     for outcome in outcomes:
         plan, result = outcome.plan, outcome.result
         yield [
-            *_labels(outcome.index, plan),
+            *labels(outcome.index, plan),
             plan.method,
             outcome.status,
             *(_flat(getattr(result, name, None)) for name in _FIGURES),
@@ -70,14 +69,10 @@ def features_rows(outcomes: Iterable[Outcome]) -> Iterator[list[Any]]:
     yield [*_LABELS, "input", "used", *measures]
     for outcome in outcomes:
         if outcome.result:
-            labels, used = _labels(outcome.index, outcome.plan), set(outcome.result.inputs_used)
+            start, used = labels(outcome.index, outcome.plan), set(outcome.result.inputs_used)
             for feature in outcome.result.features:
                 figures = [getattr(feature, name) for name in measures]
-                yield [*labels, feature.name, feature.name in used, *figures]
-
-
-def _labels(index: int, plan: RunPlan) -> list[Any]:
-    return [index, plan.variant, plan.seed, plan.fold]
+                yield [*start, feature.name, feature.name in used, *figures]
 
 
 def _flat(value: Any) -> Any:

@@ -13,13 +13,13 @@ from django.views.decorators.vary import vary_on_headers
 PLOTLY = distribution("plotly")
 
 
-def _script() -> bytes:
+def script() -> bytes:
     return PLOTLY.locate_file("plotly/package_data/plotly.min.js").read_bytes()
 
 
 @cache
 def compressed_script() -> bytes:
-    return gzip.compress(_script(), compresslevel=6)
+    return gzip.compress(script(), compresslevel=6)
 
 
 @login_not_required
@@ -31,4 +31,4 @@ def plotly_js(request: HttpRequest) -> HttpResponse:
     kind = "text/javascript; charset=utf-8"
     if "gzip" in request.headers.get("Accept-Encoding", ""):
         return HttpResponse(compressed_script(), kind, headers={"Content-Encoding": "gzip"})
-    return HttpResponse(_script(), kind)
+    return HttpResponse(script(), kind)

@@ -48,6 +48,7 @@ INSTALLED_APPS = [
     "ninja",  # Listed so that the API reference uses its own files and no CDN.
     "webapp.accounts",
     "webapp.datasets",
+    "webapp.downloads",
     "webapp.experiments",
     "webapp.ui",
     "webapp.workers",

@@ -10,5 +10,6 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("api/", api.urls),
     path("", include("webapp.accounts.urls")),
     path("", include("webapp.datasets.urls")),
+    path("", include("webapp.downloads.urls")),
     path("", include("webapp.experiments.urls")),
 ]

@@ -1,0 +1,1 @@
+"""Tables, champions and archives to download. Each is made while it is being sent."""
