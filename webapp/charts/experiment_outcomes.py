@@ -4,6 +4,8 @@ import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from neatcore import RunResult
 from neatcore.analysis import Design, Estimate, FeatureReport, Measure
 from neatcore.analysis.reproductions import Sample
@@ -52,7 +54,9 @@ def sweep(
         named = isinstance(next(iter(points)), str)
         if any(estimate.value is not None for estimate in estimates):
             x = [label(value) for value in points] if named else list(points)
-            trace = line(x, [e.value for e in estimates], name or "All runs", series(index))
+            trace = line(
+                x, np.array([e.value for e in estimates], float), name or "All runs", series(index)
+            )
             mode = "markers" if named else "lines+markers"
             traces.append(
                 trace | {"mode": mode, "marker": {"size": 8}, "error_y": _bars(estimates)}

@@ -87,7 +87,7 @@ class Row(BaseModel):
     count: int = 0
     """The runs behind ours, or the repeats where runs are cross-validated."""
     verdict: str = ""
-    """`agrees` if our interval holds the published value; `ours higher`, `ours lower`, `too few`."""
+    """`agrees` (our interval holds the published value), `ours higher`, `ours lower`, `too few`."""
 
 
 def published_beside_ours(reproduction: Reproduction, samples: Sequence[Sample] = ()) -> list[Row]:

@@ -81,8 +81,8 @@ class Study:
         for row in rows.values("id", *columns):
             if "features" in row:
                 row["features"] = [SimpleNamespace(**feature) for feature in row["features"]]
-            if run := self._runs.get(row["id"]):
-                vars(run).update(row)
+            if row["id"] in self._runs:
+                vars(self._runs[row["id"]]).update(row)
 
     @property
     def runs(self) -> list[Any]:

@@ -56,7 +56,8 @@ def feed(request: HttpRequest, pk: int) -> HttpResponse:
     found = access.get_readable(_experiments(), request.user, pk=pk)
     ended, spent = _state(found)
     cursor, seen = f"{ended}:{spent}", request.GET.get("cursor", "")
-    fragments = {"status": render_to_string("experiments/results/status.html", _status(found))}
+    status = render_to_string("experiments/results/status.html", _status(found))
+    fragments: dict[str, str] = {"status": status}
     figures = {}
     if cursor != seen:
         report = Report([found], request.GET)
