@@ -6,7 +6,7 @@ MISSING = "–"
 
 
 def format_number(number: float | None, share: bool = False) -> str:
-    """Whole numbers from 1,000, four significant figures below, and a share as a percentage."""
+    """Whole from 1,000, three or four significant figures below, and a share as a percentage."""
     if number is None:
         return MISSING
     if share:
@@ -14,6 +14,8 @@ def format_number(number: float | None, share: bool = False) -> str:
         return f"{number:.0%}" if number in (0, 1) or 0.01 <= number <= 0.99 else f"{number:.2%}"
     if 1000 <= abs(number) < 1e12:
         return f"{number:,.0f}"
+    if 0.9995 <= number < 1:  # Nearly perfect must not read as perfect.
+        return f"{min(number, 0.9999):.4f}"
     return f"{number:.3g}" if abs(number) < 1 else f"{number:.4g}"
 
 

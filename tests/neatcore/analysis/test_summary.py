@@ -70,4 +70,5 @@ def test_numbers_read_well():
         "4,755 (0.123 to 68.08)"
     )
     assert format_estimate(Estimate(low=900)) == "– (900 or more)"
+    assert format_number(0.99996) == "0.9999"
     assert [format_number(x, share=True) for x in (1, 0.999, 0.5)] == ["100%", "99.90%", "50%"]
