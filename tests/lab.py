@@ -148,6 +148,13 @@ class Lab:
     def token(self):
         return self.command("token").stdout.strip()
 
+    def new_member(self, name):
+        """The API token of a new account."""
+        return self.shell(
+            "from webapp.accounts.credentials import User, issue_token\n"
+            f"print(issue_token(User.objects.create_user({name!r}), 'scripts'))"
+        )
+
     def api(self, method, path, body=None, token=None):
         """Call `path`, such as "/api/experiments", as the administrator."""
         headers = {
