@@ -3,6 +3,8 @@
 A command imports NumPy, the engine and the like inside its function, so that `--help` is instant.
 """
 
+import atexit
+import gc
 import os
 from typing import Annotated
 
@@ -41,6 +43,10 @@ def neatlab(
     # Runs share out the cores. NumPy's libraries would each start a thread on every core as well.
     for library in ("OPENBLAS", "MKL", "OMP"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    # Numba's imports leave so many lasting objects that searching them for garbage, on the way and
+    # again at exit, is a fifth of a short run.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
 
 
 app.command()(run)

@@ -2,10 +2,10 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, get_args
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, ValidationInfo, field_validator
 
 from neatcore.interface import Interface
 from neatcore.traits import Traits
@@ -18,6 +18,13 @@ class TaskOptions(BaseModel):
     """A task's options. Give each field a title, a description and bounds: forms show them."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _reads_none(cls, value: Any, info: ValidationInfo) -> Any:
+        """Neither TOML nor a command line has a null."""
+        optional = type(None) in get_args(cls.model_fields[str(info.field_name)].annotation)
+        return None if optional and isinstance(value, str) and value == "none" else value
 
 
 @dataclass(frozen=True)

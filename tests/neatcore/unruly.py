@@ -1,4 +1,4 @@
-"""A task that misbehaves on chosen seeds."""
+"""Tasks for commands to name: a plain function, and one that misbehaves on chosen seeds."""
 
 import os
 import signal
@@ -24,3 +24,7 @@ class Unruly(Xor):
             time.sleep(0.25)
             return Scores(np.zeros(len(networks)), np.zeros(len(networks), bool))
         return super().evaluate(networks, seed)
+
+
+def first_output(network):
+    return network.activate([0.5, -1.0])[0]

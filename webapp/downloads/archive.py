@@ -44,7 +44,7 @@ def _members(results: StoredResults, table: Dataset | None) -> Iterator[Member]:
     origin = Checkpoint.objects.filter(run__experiment=experiment, is_origin=True).first()
     yield "spec.toml", [_spec_toml(results, _ORIGIN if origin else "")]
     if origin:
-        yield _ORIGIN, [bytes(origin.data)]
+        yield _ORIGIN, [origin.load()]
     yield "report.html", [report_html(results)]
     for name, content in result_files(results.spec, results.findings, results).items():
         yield name, content()

@@ -108,6 +108,13 @@ def test_the_written_spec_gives_the_same_numbers_though_defaults_change(numbers_
     assert numbers_of("sweep.toml") != first
 
 
+def test_the_written_spec_keeps_an_option_that_is_switched_off(numbers_of):
+    function = f"{unruly.__name__}:first_output --set inputs=2 --set outputs=1"
+    first = numbers_of(f"{function} --method neat --set max_generations=2 --out out")
+    assert 'goal = "none"' in Path("out/spec.toml").read_text()
+    assert numbers_of("out/spec.toml") == first
+
+
 def test_flags_win_over_every_part_of_a_spec_file(numbers_of):
     Path("sweep.toml").write_text(SWEEP)
     runs = numbers_of("sweep.toml --runs 1 --seed 9 --set population_size=300 --set inputs=4")
