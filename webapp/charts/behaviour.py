@@ -13,6 +13,7 @@ from webapp.charts.figures import MUTED, Figure, Trace, figure, label, line, ser
 GRID = 70
 MOST_EXAMPLES = 600
 MOST_CURVES = 8
+STATE_PANELS = 4
 SYMBOLS = ["circle", "square", "diamond", "triangle-up", "cross", "x", "star", "triangle-down"]
 UNIT = re.compile(r"(.+) \((.+)\)")
 
@@ -92,7 +93,7 @@ def episode_figure(replay: Replay) -> Figure:
     panels = _panels(replay)
     traces: list[Trace] = []
     names, axes = [], {}
-    for row, (unit, curves) in enumerate(panels.items(), start=1):
+    for row, ((unit, _), curves) in enumerate(panels.items(), start=1):
         top, height = 1 - (row - 1) / len(panels), 0.76 / len(panels)
         axes["yaxis" if row == 1 else f"yaxis{row}"] = {
             "title": {"text": label(unit), "font": {"size": 11}},
@@ -122,17 +123,22 @@ def episode_figure(replay: Replay) -> Figure:
     )
 
 
-def _panels(replay: Replay) -> dict[str, list[tuple[str, np.ndarray]]]:
-    """The first few curves by their units, which names give in brackets; then the action."""
+def _panels(replay: Replay) -> dict[tuple[str, int], list[tuple[str, np.ndarray]]]:
+    """The first few curves of the state, then the action, by unit and panel of that unit.
+
+    Names give their units in brackets. Curves without one are spread over several panels.
+    """
     panels = defaultdict(list)
-    states = np.array(replay.states, float).T
-    for name, values in list(zip(replay.names, states, strict=True))[:MOST_CURVES]:
-        match = UNIT.fullmatch(name)
-        panels[match[2] if match else "State"].append((match[1] if match else name, values))
+    curves = list(zip(replay.names, np.array(replay.states, float).T, strict=True))[:MOST_CURVES]
+    for index, (name, values) in enumerate(curves):
+        if match := UNIT.fullmatch(name):
+            panels[match[2], 0].append((match[1], values))
+        else:
+            panels["", index * STATE_PANELS // len(curves)].append((name, values))
     actions = np.array(replay.actions)
     if np.issubdtype(actions.dtype, np.number):
-        name, unit = ("force", "N") if replay.scene == "cart-poles" else ("action", "Action")
-        panels[unit] += [(name, values) for values in actions.reshape(len(actions), -1).T]
+        name, unit = ("force", "N") if replay.scene == "cart-poles" else ("action", "")
+        panels[unit, -1] = [(name, values) for values in actions.reshape(len(actions), -1).T]
     return panels
 
 

@@ -53,7 +53,7 @@ def species_patches(
     lead = (mean - rows["best"]) if minimise else (rows["best"] - mean)
     levels = (lead > 0) * ((lead >= deviation).astype(int) + (lead >= 2 * deviation))
     patches: dict[int, list[Patch]] = defaultdict(list)
-    top = 0
+    top = int(rows["generation"][0]) - 1
     above: dict[int, float] = {}
     for generation in np.unique(rows["generation"]).tolist():
         here = rows["generation"] == generation
@@ -87,17 +87,19 @@ def species_figure(rows: np.ndarray, fitness: np.ndarray, minimise: bool) -> Fig
     traces = [_fill(shade, patches) for shade in (ORDINARY, BRIGHT, BRIGHTEST, EXTINCT)]
     borders = [[(right, y) for y, _, right in patch.edges] for patch in patches]
     # The more lines there are, the finer each must be to leave the shades visible.
-    border = {"color": EXTINCT.colour, "width": float(np.clip(200 / len(rows), 0.12, 0.9))}
+    border = {"color": EXTINCT.colour, "width": float(np.clip(700 / len(rows), 0.2, 0.9))}
     traces += [_paths(borders, line=border, showlegend=False), _hover(rows)]
+    span = [rows["generation"][-1], rows["generation"][0] - 1]
     return figure(
         traces,
         "Share of the population",
         "Generation",
-        xaxis={"range": [0, 100], "ticksuffix": "%", "showgrid": False},
-        yaxis={"range": [rows["generation"][-1], 0], "tickformat": ",d", "showgrid": False},
+        xaxis={"range": [0, 100], "fixedrange": True, "ticksuffix": "%", "showgrid": False},
+        yaxis={"range": span, "tickformat": ",d", "showgrid": False},
         legend={"itemclick": False, "itemdoubleclick": False},
         hovermode="closest",
         hoverdistance=60,
+        uirevision=False,  # The page answers a zoom with another figure, whose range must hold.
     )
 
 

@@ -30,6 +30,7 @@ CURVES = np.dtype(
 CHUNK = 50_000  # generations in memory at once
 SPECIES_ROWS = 150
 SPECIES_CELLS = 6000
+SPREAD_ROWS = 500
 
 
 def curves(run: Run, after: int, most: int) -> np.ndarray:
@@ -44,15 +45,18 @@ def curves(run: Run, after: int, most: int) -> np.ndarray:
     return np.concatenate(parts)
 
 
-def species(run: Run, living: int) -> tuple[np.ndarray, np.ndarray]:
-    """Evenly spaced generations: their SPECIES rows, and their (population, mean, std).
+def species(run: Run, after: int, last: int) -> np.ndarray:
+    """The SPECIES rows of evenly spaced generations: the more species, the fewer generations."""
+    living = run.history.filter(generation=last).values_list("species", flat=True).first() or 1
+    most = int(np.clip(SPECIES_CELLS // living, 4, SPECIES_ROWS))
+    wanted = [after + step for step in spaced(last - after, most)]
+    return run.history.filter(generation__in=wanted).species_rows()
 
-    The more species are `living`, the fewer generations fit in a picture.
-    """
-    most = int(np.clip(SPECIES_CELLS // max(living, 1), 4, SPECIES_ROWS))
-    stored = run.history.filter(generation__in=spaced(run.generations, most))
-    fitness = np.array(list(stored.values_list("population", "mean", "std")), float)
-    return stored.species_rows(), fitness.reshape(-1, 3)
+
+def fitness_spread(run: Run) -> np.ndarray:
+    """Rows of (population, mean, std) for evenly spaced generations."""
+    stored = run.history.filter(generation__in=spaced(run.generations, SPREAD_ROWS))
+    return np.array(list(stored.values_list("population", "mean", "std")), float).reshape(-1, 3)
 
 
 def best_so_far(runs: Collection[Run], most: int) -> dict[int, list[tuple[int, float]]]:

@@ -40,6 +40,7 @@ urlpatterns = [
     ),
     path("runs/<int:pk>", run.run_page, name="run"),
     path("runs/<int:pk>/feed", run.run_feed, name="run-feed"),
+    path("runs/<int:pk>/species/<int:after>/<int:last>", run.species_zoom, name="species-zoom"),
     path("runs/<int:pk>/extend", controls.extend, name="extend"),
     path("runs/<int:pk>/fork", controls.fork, name="fork"),
     path("runs/<int:pk>/control/<slug:action>", controls.run_control, name="run-control"),

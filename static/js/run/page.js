@@ -3,10 +3,12 @@ import { draw } from "../charts.js";
 import { follow } from "../feed.js";
 import { Champions } from "./champions.js";
 import { Playback } from "./playback.js";
+import { SpeciesPicture } from "./species.js";
 
 const root = document.getElementById("run");
 const champions = new Champions(root);
 const playback = new Playback(root, (generation) => champions.showAt(generation));
+const species = new SpeciesPicture(root);
 const curves = {};
 
 /** `figure`, with the points of `earlier` before its own. */
@@ -28,6 +30,7 @@ async function update(answer) {
     curves[name] = answer.after ? appended(curves[name], figure) : figure;
     await draw(root.querySelector(`[data-chart="${name}"]`), curves[name]);
   }
+  if (answer.species) await species.update(answer.species);
   playback.offer(answer.active ? 0 : answer.generations);
 }
 

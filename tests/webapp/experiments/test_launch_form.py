@@ -37,6 +37,13 @@ def test_the_defaults_shown_follow_the_method_and_the_task(owner):
     assert population("double-pole-no-velocity").endswith("Default: 1000.")
 
 
+def test_a_whole_number_may_be_typed_as_the_help_writes_it(owner):
+    form = LaunchForm(owner, {"task": "xor", "set-max_evaluations": " 50,000"})
+
+    assert form.is_valid()
+    assert form.spec.settings == {"max_evaluations": 50_000}
+
+
 def test_only_a_table_of_examples_has_folds(browser):
     browser.post("/launch", {"task": "noisy-xor", "folds": "3", "runs": "2", "set-inputs": "7"})
 

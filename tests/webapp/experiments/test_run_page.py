@@ -92,6 +92,16 @@ def test_a_long_history_is_thinned_without_losing_a_spike(finished, monkeypatch)
     assert 99 in rows["best"]
 
 
+def test_zooming_into_a_sampled_species_picture_gives_every_generation(browser, finished):
+    run = finished(max_generations=400, stop_when_solved=False, population_size=10)
+
+    whole = browser.get(f"/runs/{run.pk}/feed").json()["species"]
+    zoomed = browser.get(f"/runs/{run.pk}/species/380/999").json()["figures"]["species"]
+
+    assert len(set(whole["data"][-1]["y"])) <= samples.SPECIES_ROWS + 1
+    assert set(zoomed["data"][-1]["y"]) == set(range(381, 401))
+
+
 def test_the_surface_of_a_solved_xor_has_the_right_answer_in_each_corner(browser, finished):
     run = finished()
 

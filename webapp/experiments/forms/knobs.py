@@ -5,6 +5,7 @@ turning text into JSON values and back.
 """
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -16,6 +17,7 @@ from pydantic import BaseModel
 from neatcore.problems import allowed_range
 
 WORDS = {"yes": True, "no": False, "none": None}
+THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class Knob:
         """The value that `text` means. What means nothing stays text, for the engine to refuse."""
         if "string" in self.types:
             return None if "null" in self.types and text.lower() == "none" else text
+        if "integer" in self.types and THOUSANDS.fullmatch(text):
+            text = text.replace(",", "")
         try:
             return WORDS[text.lower()] if text.lower() in WORDS else json.loads(text)
         except (ValueError, RecursionError):

@@ -70,19 +70,15 @@ def run_feed(request: HttpRequest, pk: int) -> HttpResponse:
     context = _context(request, run)
     cursor = Cursor.parse(request.GET.get("cursor", ""))
     parts = ["head", "summary", "task_panels"]
-    figures: dict[str, Figure] = {}
     history: dict[str, Any] = {}
     live = run.status in UNFINISHED
     if run.generations != cursor.generation or not live:
         history, cursor = _history(run, cursor if live else Cursor())
-        latest = context["latest"]
-        rows, fitness = samples.species(run, latest.species if latest else 0)
-        figures["species"] = species_figure(rows, fitness, context["minimise"])
+        history["species"] = _species_picture(run, 0, run.generations)
         context["species"] = run.species.order_by("-last_generation", "number")[:MOST_SPECIES]
         context["species_count"] = run.species.count()
         parts += ["species_table", "settings"]
     return feed_response(
-        figures=figures,
         fragments={
             part: render_to_string(f"experiments/run/{part}.html", context, request)
             for part in parts
@@ -93,6 +89,23 @@ def run_feed(request: HttpRequest, pk: int) -> HttpResponse:
         generations=run.generations,
         **history,
     )
+
+
+@require_safe
+def species_zoom(request: HttpRequest, pk: int, after: int, last: int) -> HttpResponse:
+    run = get_run(request, pk)
+    last = min(last, run.generations)
+    return feed_response(figures={"species": _species_picture(run, min(after, last), last)})
+
+
+def _species_picture(run: Run, after: int, last: int) -> Figure:
+    rows = samples.species(run, after, last)
+    return species_figure(rows, samples.fitness_spread(run), _traits(run).minimise)
+
+
+def _traits(run: Run) -> "neatcore.Traits":
+    task = task_of(run)
+    return task.declare(task.Options.model_construct(**run.variant.options))
 
 
 def _history(run: Run, cursor: Cursor) -> tuple[dict[str, Any], Cursor]:
@@ -117,8 +130,7 @@ def _history(run: Run, cursor: Cursor) -> tuple[dict[str, Any], Cursor]:
 
 
 def _context(request: HttpRequest, run: Run) -> dict[str, Any]:
-    task = task_of(run)
-    traits = task.declare(task.Options.model_construct(**run.variant.options))
+    task, traits = task_of(run), _traits(run)
     siblings = run.experiment.runs.values_list("pk", flat=True)
     champion = run.champion
     return {
