@@ -10,6 +10,7 @@ from neatcore.analysis.reproductions.report import Point
 from webapp.charts.figures import Figure, Trace, figure, line, series
 
 _AXES = {"samples": "Samples", "initial_hidden_nodes": "Initial hidden nodes"}
+_SAMPLES_AXIS = {"type": "log", "tickvals": [4, 10, 20, 50, 100, 200, 500, 1000]}
 _QUANTITIES = {"accuracy": "Test accuracy", "generations": "Generations", **FEATURE_MEASURES}
 _EXPLANATIONS = {
     "accuracy": "The share of held-out rows that the champion classifies correctly.",
@@ -76,7 +77,7 @@ def _draw(reproduction: Reproduction, panel: Panel, points: Sequence[Point]) -> 
             marker = {"symbol": "diamond-open", "size": 12, "line": {"width": 2}}
             diamonds = line(x, y, f"{title}, published", colour)
             traces.append(diamonds | {"mode": "markers", "marker": marker})
-    xaxis = {"type": "log", "dtick": "D2"} if axis == "samples" else {"dtick": 1}
+    xaxis = _SAMPLES_AXIS if axis == "samples" else {"dtick": 1}
     return figure(traces, _AXES[axis], _QUANTITIES[panel.quantity], xaxis=xaxis, showlegend=True)
 
 

@@ -110,7 +110,12 @@ def tests_feed(request: HttpRequest, pk: int) -> HttpResponse:
     if experiment.is_active:
         return feed_response(live=True)
     findings, families = _tests(experiment, paper)
-    context = {"experiment": experiment, "findings": findings, "families": families}
+    context = {
+        "experiment": experiment,
+        "reproduction": paper,
+        "findings": findings,
+        "families": families,
+    }
     tests = render_to_string("experiments/papers/tests.html", context)
     return feed_response(fragments={"tests": tests})
 
