@@ -80,7 +80,7 @@ class LabPolicy(Limits):
 
     @classmethod
     def current(cls) -> "LabPolicy":
-        return cls.objects.first() or cls(pk=1, max_unfinished_runs=20_000, max_storage_mb=5_000)
+        return cls.objects.first() or cls(pk=1, max_unfinished_runs=20_000, max_storage_mb=5_120)
 
 
 class User(AbstractUser, Limits):
@@ -132,8 +132,8 @@ class Owned(models.Model):
         return type(self).__name__.lower()
 
     @property
-    def share_path(self) -> str | None:
-        return reverse("shared", args=[self.kind, self.share_key]) if self.share_key else None
+    def share_path(self) -> str:
+        return reverse("shared", args=[self.kind, self.share_key]) if self.share_key else ""
 
 
 class Credential(models.Model):

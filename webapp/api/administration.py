@@ -13,6 +13,7 @@ from webapp.accounts.credentials import issue_reset_link
 from webapp.accounts.disk import DiskUse, disk_use
 from webapp.accounts.forms import InvitationForm, PersonForm, PolicyForm
 from webapp.accounts.limits import Usage, usage, usage_of
+from webapp.accounts.links import public_url
 from webapp.accounts.models import LabPolicy, Role, User
 from webapp.api.account import Person
 from webapp.api.auth import BearerToken, Request
@@ -63,7 +64,7 @@ class Invitation(Schema):
 
     @staticmethod
     def resolve_url(invitation: models.Invitation, context: dict[str, Any]) -> str:
-        return context["request"].build_absolute_uri(invitation.get_absolute_url())
+        return public_url(context["request"], invitation.get_absolute_url())
 
 
 @router.get("/people", response=list[Person])
@@ -84,7 +85,7 @@ def change_person(request: Request, person_id: int, body: PersonChange) -> Usage
 def create_sign_in_link(request: Request, person_id: int) -> Link:
     """A one-time link with which somebody who is locked out chooses a new password."""
     user = get_object_or_404(User, pk=person_id, is_active=True)
-    return Link(url=request.build_absolute_uri(issue_reset_link(user)))
+    return Link(url=public_url(request, issue_reset_link(user)))
 
 
 @router.get("/invitations", response=list[Invitation])

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from ninja import Field, Router, Schema, Status
 
 from webapp.accounts import access, sharing
+from webapp.accounts.links import public_url
 from webapp.accounts.models import Owned, Visibility
 from webapp.api.auth import Request
 from webapp.api.schemas import Link
@@ -23,13 +24,13 @@ class OwnedThing(Schema):
 
     @staticmethod
     def resolve_url(thing: Any, context: dict[str, Any]) -> str:
-        return context["request"].build_absolute_uri(thing.get_absolute_url())
+        return public_url(context["request"], thing.get_absolute_url())
 
     @staticmethod
     def resolve_read_only_link(thing: Owned, context: dict[str, Any]) -> str | None:
         request = context["request"]
         shown = thing.share_key and access.can_change(request.auth, thing)
-        return request.build_absolute_uri(thing.share_path) if shown else None
+        return public_url(request, thing.share_path) if shown else None
 
 
 def add_link_calls(router: Router, things: QuerySet[Any]) -> None:
@@ -41,7 +42,7 @@ def add_link_calls(router: Router, things: QuerySet[Any]) -> None:
         """Anyone who opens the link can look and download, with no account."""
         thing = access.get_changeable(things, request.auth, pk=pk)
         sharing.issue_link(thing)
-        return Link(url=request.build_absolute_uri(thing.share_path))
+        return Link(url=public_url(request, thing.share_path))
 
     @router.delete(
         path, response={204: None}, operation_id=f"unshare_{kind}", url_name=f"{kind}_link"

@@ -95,11 +95,11 @@ def sign_in_link(
     username: Annotated[str, typer.Argument(help="[default: the first administrator]")] = "",
     port: Annotated[int, typer.Option(help="The lab's, unless NEATLAB_URL is set.")] = 8000,
 ) -> None:
-    """Print a one-time link that lets somebody in to choose a new password."""
+    """Print a one-time link that signs somebody in, and lets them choose a new password."""
     with opened_lab():
         from django.conf import settings
 
-        from webapp.accounts.credentials import first_administrator, issue_reset_link
+        from webapp.accounts.credentials import first_administrator, issue_sign_in_link
         from webapp.accounts.models import User
         from webapp.site import schema
 
@@ -108,7 +108,7 @@ def sign_in_link(
         user = people.filter(username=username).first() if username else first_administrator()
         if user is None:
             refuse(f"Nobody who may sign in is called {username!r}.")
-        typer.echo((settings.LAB_URL or f"http://127.0.0.1:{port}") + issue_reset_link(user))
+        typer.echo((settings.LAB_URL or f"http://127.0.0.1:{port}") + issue_sign_in_link(user))
 
 
 @app.command()

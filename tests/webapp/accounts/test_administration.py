@@ -34,6 +34,16 @@ def test_one_link_serves_a_class_and_no_more(teacher):
     assert User.objects.filter(role=Role.MEMBER).count() == 3
 
 
+def test_a_link_has_the_labs_address_or_says_that_it_is_local(teacher, settings):
+    settings.ALLOWED_HOSTS = ["testserver", "localhost"]
+    link = invite(teacher)
+    assert "only on this computer" in teacher.get("/administration", SERVER_NAME="localhost").text
+    settings.LAB_URL = "https://lab.example.org"
+    page = teacher.get("/administration", SERVER_NAME="localhost").text
+    assert f"https://lab.example.org{link}" in page
+    assert "only on this computer" not in page
+
+
 def test_the_role_is_the_invitations_whatever_is_sent(teacher):
     Client().post(invite(teacher, role="viewer"), joining("wall") | {"role": "administrator"})
     assert User.objects.get(username="wall").role == Role.VIEWER
@@ -88,7 +98,7 @@ def test_switching_someone_off_ends_their_sessions_and_tokens(teacher, owner, cl
 def test_an_administrator_lets_someone_back_in(teacher, owner):
     page = teacher.post(f"/administration/people/{owner.pk}/link")
     forgetful = Client()
-    assert forgetful.get(re.search(r"/sign-in/[\w-]+\?reset", page.text)[0]).url == "/account"
+    assert forgetful.post(re.search(r"/sign-in/[\w-]+\?reset", page.text)[0]).url == "/account"
     assert get_user(forgetful) == owner
 
 

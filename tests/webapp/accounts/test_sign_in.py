@@ -94,14 +94,16 @@ def test_the_throttle_lifts_by_itself(client, student):
 def test_a_link_gets_a_locked_out_person_to_a_new_password(client, student):
     for _ in range(5):
         sign_in(client, password="wrong")
-    assert client.get(issue_reset_link(student)).url == "/account"
+    link = issue_reset_link(student)
+    assert Client().get(link).status_code == 200  # as a chat's preview does
+    assert client.post(link).url == "/account"
     assert client.post("/account/password", NEW).status_code == 302
     assert sign_in(Client(), password=NEW["new_password1"]).status_code == 302
     assert "old_password" in client.get("/account").text
 
 
 def test_the_old_password_is_needed_again_a_while_after_a_link(client, student):
-    client.get(issue_reset_link(student))
+    client.post(issue_reset_link(student))
     session = client.session
     session[RESET_UNTIL] -= 16 * 60
     session.save()

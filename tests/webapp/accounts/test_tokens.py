@@ -36,7 +36,7 @@ def test_a_browsers_cookie_is_not_a_token(owner, client_of):
 def test_the_commands_give_the_first_administrator_a_token_and_a_way_back_in(lab):
     assert lab.api("GET", "/api/account")["role"] == "administrator"
     link = lab.command("sign-in-link", "admin", "--port", lab.port).stdout.strip()
-    assert re.fullmatch(rf"{lab.url}/sign-in/[\w-]+\?reset", link)
+    assert re.fullmatch(rf"{lab.url}/sign-in/[\w-]+", link)
     refused = lab.command("sign-in-link", "nobody", check=False)
     assert (refused.returncode, refused.stdout) == (2, "")
     assert "'nobody'" in refused.stderr

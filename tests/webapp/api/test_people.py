@@ -23,7 +23,7 @@ def test_a_script_sets_up_a_class(administrator, api_of):
     assert api("PATCH", path, {"max_storage_mb": -1}).status_code == 422
 
     browser = Client()
-    browser.get(api("POST", f"{path}/sign-in-link").json()["url"])
+    browser.post(api("POST", f"{path}/sign-in-link").json()["url"])
     assert get_user(browser).username == "student"
     assert api("PATCH", f"/people/{administrator.pk}", {"role": "viewer"}).status_code == 422
     assert api("GET", "/disk").json()["database_bytes"] > 0

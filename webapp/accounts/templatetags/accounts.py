@@ -3,6 +3,7 @@ from typing import Any
 from django import template
 
 from webapp.accounts import access
+from webapp.accounts.links import is_local, public_url
 from webapp.accounts.models import Owned
 
 register = template.Library()
@@ -21,4 +22,5 @@ def sharing(context: template.RequestContext, thing: Owned) -> dict[str, Any]:
 
 @register.inclusion_tag("accounts/_copy.html", takes_context=True)
 def link_to_copy(context: template.RequestContext, path: str, label: str) -> dict[str, Any]:
-    return {"text": context["request"].build_absolute_uri(path), "label": label}
+    url = public_url(context["request"], path)
+    return {"text": url, "label": label, "local": is_local(url)}

@@ -15,6 +15,7 @@ from django.views.decorators.http import require_POST
 from webapp.accounts.credentials import issue_token
 from webapp.accounts.forms import TokenForm, UsernameForm
 from webapp.accounts.limits import usage
+from webapp.accounts.links import public_url
 from webapp.accounts.models import User
 from webapp.accounts.views.entry import RESET_UNTIL
 
@@ -28,7 +29,7 @@ def account(request: HttpRequest, **shown: Any) -> HttpResponse:
         "token_form": TokenForm(),
         "tokens": user.tokens.all(),
         "usage": usage(user),
-        "lab_url": request.build_absolute_uri("/").rstrip("/"),
+        "example_url": public_url(request, "/api/experiments"),
     }
     return render(request, "accounts/account.html", context | shown)
 

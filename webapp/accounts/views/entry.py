@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_GET
+from django.views.decorators.http import require_http_methods
 
 from webapp.accounts.credentials import redeem_sign_in_link
 from webapp.accounts.forms import JoinForm, SignInForm
@@ -29,13 +29,16 @@ sign_in = LoginView.as_view(
 
 @login_not_required
 @never_cache
-@require_GET
+@require_http_methods(["GET", "POST"])
 def sign_in_link(request: HttpRequest, key: str) -> HttpResponse:
+    if "reset" in request.GET and request.method == "GET":
+        # This kind travels by mail or chat, whose previews would spend it by fetching it.
+        return render(request, "accounts/reset.html")
     if user := redeem_sign_in_link(key):
         login(request, user, BACKEND)
         reset_throttle(username=user.username)
         request.session[RESET_UNTIL] = time.time() + RESET_SECONDS
-    elif not request.user.is_authenticated:
+    elif "reset" in request.GET or not request.user.is_authenticated:
         return render(request, "accounts/spent_link.html", {"link": "sign-in"}, status=404)
     return redirect("account" if "reset" in request.GET else "home")
 
