@@ -75,7 +75,8 @@ def test_a_live_page_is_sent_only_what_is_new(browser, finished):
     stored = list(run.history.values_list("best", flat=True))
     assert curve(first, "Best")["y"] + curve(second, "Best")["y"] == stored
     assert first["champions"] + second["champions"] == [c.generation for c in run.champions.all()]
-    assert "curves" not in idle
+    assert not idle.keys() & {"curves", "species"}
+    assert max(second["species"]["data"][-1]["y"]) == 30
     assert (rewound["after"], curve(rewound, "Best")["y"]) == (0, stored[:10])
 
 

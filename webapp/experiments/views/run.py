@@ -1,5 +1,6 @@
 """The run page, and the feed that keeps it live."""
 
+import time
 from typing import Any, NamedTuple
 
 from django.http import HttpRequest, HttpResponse
@@ -23,7 +24,11 @@ from webapp.workers.roster import roster
 POINTS = 600
 """In a curve that is sent whole. It is sent whole again once additions have doubled them."""
 FEWEST_ADDED_POINTS = 8
-MOST_SPECIES = 200
+MOST_SPECIES = 100
+# The species picture cannot be appended to and costs ten times the rest of a poll, so it is sent
+# again only after the run has grown by this factor, or after this long.
+PICTURE_GROWTH = 1.25
+PICTURE_SECONDS = 5
 
 
 class Cursor(NamedTuple):
@@ -31,18 +36,24 @@ class Cursor(NamedTuple):
 
     generation: int = 0
     points: int = 0
+    pictured: int = 0
+    """The last generation in its species picture."""
+    pictured_at: int = 0
 
     @classmethod
     def parse(cls, text: str) -> "Cursor":
-        generation, _, points = text[:20].partition("-")
-        return (
-            cls(int(generation), int(points))
-            if generation.isdecimal() and points.isdecimal()
-            else cls()
-        )
+        try:
+            return cls._make(map(int, text[:50].split("-")))
+        except (TypeError, ValueError):
+            return cls()
 
     def __str__(self) -> str:
-        return f"{self.generation}-{self.points}"
+        return "-".join(map(str, self))
+
+    def needs_picture(self, generations: int) -> bool:
+        is_old = time.time() - self.pictured_at > PICTURE_SECONDS
+        has_grown = generations > PICTURE_GROWTH * self.pictured
+        return has_grown or (is_old and generations != self.pictured)
 
 
 def get_run(request: HttpRequest, pk: int) -> Run:
@@ -68,12 +79,14 @@ def run_page(request: HttpRequest, pk: int) -> HttpResponse:
 def run_feed(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_run(request, pk)
     context = _context(request, run)
-    cursor = Cursor.parse(request.GET.get("cursor", ""))
+    live = run.status in UNFINISHED
+    cursor = Cursor.parse(request.GET.get("cursor", "")) if live else Cursor()
     parts = ["head", "summary", "task_panels"]
     history: dict[str, Any] = {}
-    live = run.status in UNFINISHED
-    if run.generations != cursor.generation or not live:
-        history, cursor = _history(run, cursor if live else Cursor())
+    if run.generations != cursor.generation:
+        history, cursor = _history(run, cursor)
+    if cursor.needs_picture(run.generations):
+        cursor = cursor._replace(pictured=run.generations, pictured_at=int(time.time()))
         history["species"] = _species_picture(run, 0, run.generations)
         context["species"] = run.species.order_by("-last_generation", "number")[:MOST_SPECIES]
         context["species_count"] = run.species.count()
@@ -126,7 +139,7 @@ def _history(run: Run, cursor: Cursor) -> tuple[dict[str, Any], Cursor]:
         },
         "champions": list(champions.values_list("generation", flat=True)),
     }
-    return history, Cursor(run.generations, cursor.points + len(rows))
+    return history, cursor._replace(generation=run.generations, points=cursor.points + len(rows))
 
 
 def _context(request: HttpRequest, run: Run) -> dict[str, Any]:
