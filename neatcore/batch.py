@@ -16,8 +16,8 @@ from neatcore.history import History
 from neatcore.kernel_cache import is_warm
 from neatcore.outcome import FAILED, FINISHED, Outcome, Outcomes
 from neatcore.run import Run, build_task
-from neatcore.spec import RunPlan
-from neatcore.tasks.registry import TABLE
+from neatcore.spec import RunPlan, Spec
+from neatcore.tasks.registry import TABLE, is_built_in
 from neatcore.warm import warm_up
 
 _SLICE_SECONDS = 0.2
@@ -71,16 +71,29 @@ def stream_batch(
     if jobs is not None and jobs < 1:
         raise ValueError(f"jobs must be at least 1, not {jobs}.")
     cores = min(jobs or available_cores(), available_cores())
-    if not is_warm():
-        warm_up()
-    work = _Work(plans, max(1, cores // max(len(plans), 1)), recorder, origin)
+    if not plans:
+        return
+    _load_kernels(plans[0])
+    work = _Work(plans, max(1, cores // len(plans)), recorder, origin)
     with threadpool_limits(1):  # The cores are shared out here, not by NumPy's libraries.
-        if min(cores, len(plans)) <= 1:
+        if min(cores, len(plans)) == 1:
             for index in range(len(plans)):
                 yield from work(index)
         else:
             done = 0 if pool.START_METHOD == "fork" else (yield from _head_start(work))
             yield from _in_workers(work, range(done, len(plans)), cores)
+
+
+def _load_kernels(plan: RunPlan) -> None:
+    """Once, so that forked workers inherit them and no run's `seconds` count the loading."""
+    if not is_warm():
+        warm_up()
+    # A user's own task must see no evaluation that its runs do not count.
+    task = plan.task if is_built_in(plan.task) else "xor"
+    spec = Spec(
+        task=task, method=plan.method, settings={"population_size": 4, "max_generations": 2}
+    )
+    Run(spec.plans()[0]).advance()
 
 
 def plan_of(checkpoint: bytes) -> RunPlan:

@@ -4,7 +4,7 @@ import json
 import shutil
 import textwrap
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import typer
 
@@ -42,11 +42,11 @@ def print_results(findings: Findings, outcomes: Sequence[Outcome]) -> None:
             rows.append(["Inputs used", _inputs_used(outcomes, len(findings.finished))])
         print_columns(rows)
     else:
-        print_columns([list(table), *zip(*table.values(), strict=True)])
+        _print_table(table)
     typer.echo()
     width = min(shutil.get_terminal_size().columns, 100)
     for text in (findings.caption(), *(item.sentence for item in findings.comparisons)):
-        typer.echo(textwrap.fill(text, width))
+        typer.echo(textwrap.fill(text, width, break_on_hyphens=False))
 
 
 def print_crashes(crashes: Sequence[Outcome]) -> None:
@@ -58,6 +58,21 @@ def print_crashes(crashes: Sequence[Outcome]) -> None:
         others = f" and {count - 1:,} more" if count > 1 else ""
         run = f"Run {first[cause].index} (seed {first[cause].plan.seed})"
         typer.echo(f"{run}{others} crashed. {cause}", err=True)
+
+
+def _print_table(columns: Mapping[str, Sequence[str]]) -> None:
+    """With cells that wrap, since a row of intervals is wider than most terminals."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    headings = [Column(heading, overflow="fold") for heading in columns]
+    headings[0].min_width = min(max(map(len, " ".join(columns["Variant"]).split())), 30)
+    table = Table(*headings, box=box.SIMPLE_HEAD, padding=(0, 1, 0, 0), show_edge=False)
+    for row in zip(*columns.values(), strict=True):
+        table.add_row(*row)
+    width = max(shutil.get_terminal_size((160, 24)).columns, 80)
+    Console(width=width, markup=False, emoji=False, highlight=False).print(table)
 
 
 def _one_run(result: RunResult, solvable: bool) -> list[list[str]]:

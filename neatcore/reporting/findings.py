@@ -121,15 +121,13 @@ class Findings:
         if self.design.traits.solvable:
             table["Solved"] = [f"{item.solved:,}/{item.runs:,}" for item in summaries]
             table["Success rate"] = [format_estimate(s.success_rate, share=True) for s in summaries]
-            table["Evaluations to solve"] = [
-                format_estimate(item.median_evaluations) for item in summaries
-            ]
+            table["Evaluations to solve"] = [_median(item) for item in summaries]
         else:
             table["Runs"] = [f"{item.runs:,}" for item in summaries]
         if self.crashes:
             table["Crashed"] = [f"{item.crashed:,}" for item in summaries]
         scored = any(run.test_score is not None for run in self.finished)
-        for key in ("test_score" if scored else "fitness", self.measure):
+        for key in ["test_score"] * scored + [self.measure]:
             cells = [format_estimate(item.measures[key].mean) for item in summaries]
             table.setdefault(MEASURES[key].title, cells)
         for key, title in _BASELINES.items():
@@ -170,6 +168,12 @@ class Findings:
 def _slim(result: RunResult) -> RunResult:
     """Only what the statistics read, at a tenth of the memory."""
     return cast(RunResult, SimpleNamespace(**{name: getattr(result, name) for name in _NEEDED}))
+
+
+def _median(summary: Summary) -> str:
+    if summary.runs and summary.median_evaluations.value is None:
+        return "not reached"
+    return format_estimate(summary.median_evaluations)
 
 
 def _effect(test: Comparison | None) -> str:

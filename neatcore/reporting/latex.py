@@ -18,7 +18,7 @@ def summary_latex(findings: Findings, title: str) -> str:
     lines = [
         r"% Needs \usepackage{booktabs,graphicx}.",
         r"\begin{table}",
-        r"  \centering",
+        r"  \centering\small",
         rf"  \caption{{{_escape(f'{title}. {findings.caption()}')}}}",
         r"  \resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"    \begin{{tabular}}{{l{'r' * (len(columns) - 1)}}}",

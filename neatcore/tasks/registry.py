@@ -31,6 +31,10 @@ def registered_tasks() -> dict[str, type[Task]]:
     return built_in | others
 
 
+def is_built_in(name: str) -> bool:
+    return name in _BUILT_IN
+
+
 def find_task(name: str) -> type[Task]:
     """The task's class, or a ValueError that says why there is none.
 

@@ -28,10 +28,10 @@ def test_two_cores_give_the_results_of_one(runs):
 
 
 def test_a_single_run_gets_the_cores_as_threads_and_starts_no_process(monkeypatch):
-    threads, engine = [], batch.Run
-    monkeypatch.setattr(batch, "Run", lambda plan, n: threads.append(n) or engine(plan, n))
-    run_batch(plans())
-    run_batch(plans(), jobs=1)
+    threads = []
+    monkeypatch.setattr(unruly.Unruly, "close", lambda task: threads.append(task.context.threads))
+    run_batch(plans(unruly.NAME))
+    run_batch(plans(unruly.NAME), jobs=1)
     assert threads == [2, 1]
 
 
