@@ -25,7 +25,9 @@ export async function show(root, { fragments = {}, figures = {} }) {
   }
   for (const [name, figure] of Object.entries(figures)) {
     const card = find(root, "chart", name);
-    if (card) await draw(card, figure);
+    if (!card) continue;
+    await draw(card, figure);
+    await sleep(0); // Lets the browser paint and answer clicks between one chart and the next.
   }
 }
 

@@ -13,7 +13,8 @@ from neatcore.analysis.summary import typical
 from webapp.charts.experiment_curves import budget_axis
 from webapp.charts.figures import MUTED, Figure, Trace, figure, label, line, series, soft
 
-MOST_DOTS = 300
+# In one chart. With more runs than this, only the outliers are dots.
+MOST_DOTS = 400
 MOST_INPUTS = 20
 
 
@@ -22,7 +23,7 @@ def evaluations(variants: Sequence[Sample], log_scale: bool) -> Figure:
     traces = []
     for index, variant in enumerate(variants):
         spent = [run.evaluations_to_solve or run.evaluations for run in variant.runs]
-        traces += _box(index, variant, spent)
+        traces += _box(variants, index, spent)
         if unsolved := sorted({run.evaluations for run in variant.runs if not run.solved}):
             count = sum(not run.solved for run in variant.runs)
             crosses = {"mode": "markers", "marker": {"symbol": "x-thin-open", "size": 14}}
@@ -36,7 +37,7 @@ def distribution(variants: Sequence[Sample], measure: Measure) -> Figure:
     traces = [
         trace
         for index, variant in enumerate(variants)
-        for trace in _box(index, variant, measure.known(variant.runs)[1])
+        for trace in _box(variants, index, measure.known(variant.runs)[1])
     ]
     return _boxes(traces, variants, measure.title, {})
 
@@ -107,17 +108,17 @@ def _bars(estimates: Sequence[Estimate]) -> dict[str, Any]:
     }
 
 
-def _box(index: int, variant: Sample, values: Any) -> list[Trace]:
+def _box(variants: Sequence[Sample], index: int, values: Any) -> list[Trace]:
     if not len(values):
         return []
     box = {
         "type": "box",
         "orientation": "h",
-        "name": label(variant.name),
+        "name": label(variants[index].name),
         "x": values,
         "y0": index,
         "width": 0.55,
-        "boxpoints": "all" if len(values) <= MOST_DOTS else "outliers",
+        "boxpoints": "all" if sum(len(v.runs) for v in variants) <= MOST_DOTS else "outliers",
         "pointpos": 0,
         "jitter": 0.7,
         "line": {"color": series(index), "width": 1.5},

@@ -65,6 +65,6 @@ def run_grid(experiment: Experiment, solvable: bool) -> Grid:
     return Grid(
         rows=[GridRow(variant, mark_safe("".join(squares[variant.pk]))) for variant in variants],
         legend=[(state, title, counts[state]) for state, title in titles.items() if counts[state]],
-        size="large" if large else "medium" if len(rows) <= MOST_MEDIUM_SQUARES else "small",
+        size="large" if large else "medium" if len(rows) <= MOST_MEDIUM_SQUARES else "tiny",
         left_out=max(0, experiment.run_count - len(rows)),
     )
