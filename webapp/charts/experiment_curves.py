@@ -17,7 +17,8 @@ Curve = Sequence[tuple[int, float | None]]
 def budget_axis(log_scale: bool) -> dict[str, Any]:
     # A new revision drops a zoom that was made on the other scale.
     kind = "log" if log_scale else "linear"
-    return {"type": kind, "uirevision": kind}
+    ticks = {"dtick": "D2", "minorloglabels": "complete"} if log_scale else {}
+    return {"type": kind, "uirevision": kind, **ticks}
 
 
 def fitness(
