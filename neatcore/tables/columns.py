@@ -69,6 +69,20 @@ def as_categories(name: str, text: str) -> Column:
     return Column(name, "category", text, values, names, note)
 
 
+def _has_stray_words(cells: Counter[str], words: Counter[str]) -> bool:
+    """Whether a column is meant as numbers, although its `words` are not numbers."""
+    mostly_numbers = words.total() <= cells.total() / 2
+    if mostly_numbers and any(map(numerals.marks, words)):
+        return True  # both decimal marks occur
+    if len(cells) <= min(FEW_VALUES, cells.total() / 2):
+        # Levels such as 2, 4 and "5more" all recur; a mistake is rare.
+        return mostly_numbers and (min(words.values()) == 1 or words.total() < cells.total() / 20)
+    if sum(any(map(str.isalpha, word)) for word in words) > max(len(cells) / 5, 20):
+        return False  # codes, of which some happen to have no letter
+    # Measurements can be outnumbered by one phrase, such as "<0.05".
+    return mostly_numbers or len(words) < len(cells) / 4
+
+
 class ColumnReader:
     """Reads the columns of one file, whose numbers tell each other's decimal mark."""
 
@@ -95,17 +109,12 @@ class ColumnReader:
         tidied = numerals.tidy(text)
         mark = self._likeliest_mark(tidied)
         words = Counter(numerals.unreadable(tidied, mark))
-        repetitive = len(counts) <= max(counts.total() / 2, 2)
-        # A few levels such as 2, 3, 4 and "5more" are categories; a stray word is a mistake.
-        levels = repetitive and len(counts) <= FEW_VALUES and min(words.values()) > 1
-        codes = sum(any(map(str.isalpha, word)) for word in words) > max(len(counts) / 5, 20)
-        mixed_marks = any(map(numerals.marks, words))
-        if words.total() <= counts.total() / 2 and (mixed_marks or not (levels or codes)):
+        if _has_stray_words(counts, words):
             return self._not_all_numbers(name, tidied, words)
-        if len(counts) > FEW_VALUES and not repetitive:
+        if len(counts) > max(FEW_VALUES, counts.total() / 2):
             return self._unusable(name, "text")
         column = as_categories(name, text)
-        if sum(n for cell, n in counts.items() if cell[0].isdigit()) >= counts.total() / 2:
+        if sum(n for cell, n in counts.items() if cell[0].isdigit()) >= counts.total() / 4:
             column.note = f"Read as categories, because “{next(iter(words))}” is not a number."
         return column
 

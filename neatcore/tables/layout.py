@@ -56,7 +56,12 @@ def find_table(source: Source, header: bool | None, first_line: int | None) -> G
         row for row in source.rows if row.line >= (first_line or 0) and "".join(row.cells).strip()
     )
     sample = _sample(rows)
-    start = 0 if first_line else _start(sample)
+    if not sample:
+        raise TableError(f"The file is empty{f' from line {first_line}' if first_line else ''}.")
+    start = 0
+    if not first_line:
+        start = _comments(sample)
+        start += _start(sample[start:])
     if start:
         notes.append(
             f"The table starts on line {sample[start].line}; "
@@ -85,8 +90,6 @@ def _sample(rows: Iterator[Row]) -> list[Row]:
         sample.append(Row(line, [" ".join(cell.split()) for cell in cells]))
         if len(sample) >= 30 and len(sample) * len(cells) > SAMPLE_CELLS:
             break
-    if not sample:
-        raise TableError("The file is empty.")
     return sample
 
 
@@ -96,6 +99,14 @@ def _glimpse(row: Row) -> str:
 
 def _filled(row: Row) -> set[int]:
     return {index for index, cell in enumerate(row.cells) if cell}
+
+
+def _comments(sample: list[Row]) -> int:
+    """How many rows open with "# ". NumPy writes its header that way, so the last may be one."""
+    count = next((n for n, row in enumerate(sample) if not row.cells[0].startswith("# ")), 0)
+    if count and not _is_header(sample[count], sample[count + 1 :]):
+        return count - 1
+    return count
 
 
 def _start(sample: list[Row]) -> int:

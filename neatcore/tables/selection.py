@@ -15,13 +15,28 @@ MIN_ROWS = 5
 MAX_CLASSES = 100
 MAX_CATEGORIES = 30  # of one input; rarer ones share the code of an unknown value
 WHOLE_NUMBER_CLASSES = 15
-TARGET_NAMES = ("target", "label", "class", "outcome", "response", "diagnosis", "survived", "y")
+TARGET_NAMES = (
+    "target",
+    "label",
+    "class",
+    "outcome",
+    "response",
+    "diagnosis",
+    "survived",
+    "species",
+    "y",
+)
 IDENTIFIER = re.compile(
     r"(?i:(.*[ _.-])?(id|uuid|identifier)|id[ _.-].*|index|row|row ?names?|unnamed: 0|#)"
     r"|.*[a-z]I[dD]"
 )
 SERIAL = re.compile(r"(.*[ _.-])?(no|nr|number|code|key)\.?", re.I)
 DATED = re.compile(r"(^|[ _.-])(date|timestamp)($|[ _.-])", re.I)
+REMEDY = (
+    " Correct the file, or say how to use the column: as “numbers”, where such cells count as "
+    "missing, as “categories”, or “drop” it."
+)
+IDENTIFIES = "looks like an identifier"
 UNUSABLE = {"empty": "has no values", "date": "holds dates", "text": "holds names or free text"}
 
 
@@ -56,13 +71,7 @@ class Selection:
     @property
     def problems(self) -> list[str]:
         problems = [
-            f"Column “{column.name}”: {column.note}"
-            + (
-                ""
-                if "“decimal”" in column.note
-                else " Correct the file, or use the column as numbers with such cells missing "
-                "(option “numbers”), as categories (“categories”), or leave it out (“drop”)."
-            )
+            f"Column “{column.name}”: {column.note}{'' if '“decimal”' in column.note else REMEDY}"
             for column in [self.target, *self.inputs]
             if column.kind == "unclear"
         ]
@@ -129,6 +138,10 @@ def select(content: bytes, options: TableOptions) -> Selection:
 
     typed = {*numbers, *categories}
     reasons = {name: _why_leave_out(column, name in typed) for name, column in columns.items()}
+    if sum(not reason for reason in reasons.values()) < 2:
+        # With nothing else to learn from, 1, 2, 3 is a measurement unless its name says otherwise.
+        counters = (name for name, reason in reasons.items() if reason == IDENTIFIES)
+        reasons |= {name: "" for name in counters if not IDENTIFIER.fullmatch(name)}
     reasons |= dict.fromkeys(table.require(options.drop), "by your choice")
     usable = [name for name, reason in reasons.items() if not reason]
     name = table.require([options.target])[0] if options.target else _guess(usable or table.names)
@@ -150,6 +163,8 @@ def _guess(names: list[str]) -> str:
 
 
 def _why_leave_out(column: Column, typed_by_user: bool) -> str:
+    if column.kind == "text" and IDENTIFIER.fullmatch(column.name):
+        return IDENTIFIES
     if column.kind in UNUSABLE:
         return UNUSABLE[column.kind]
     if typed_by_user:
@@ -157,7 +172,7 @@ def _why_leave_out(column: Column, typed_by_user: bool) -> str:
     if column.kind == "number" and DATED.search(column.name) and np.nanmin(column.values) > 10_000:
         return UNUSABLE["date"]  # as a spreadsheet's day numbers, or as 20240131
     if _is_identifier(column):
-        return "looks like an identifier"
+        return IDENTIFIES
     if column.kind != "unclear" and column.distinct == 1 and column.present.all():
         return "has a single value"
     return ""

@@ -11,7 +11,7 @@ from webapp.datasets.models import Dataset
 
 ACCEPTED = ".csv,.tsv,.txt,.tab,.data,.xlsx,.xlsm"
 LAYOUT_OPTIONS = ("header", "first_line", "sheet", "encoding")  # these can rename the columns
-USES = {"numbers": "Number", "categories": "Category", "drop": "Leave out"}
+USES = {"numbers": "Numbers", "categories": "Categories", "drop": "Drop"}
 CHOICES = {
     "header": [("auto", "Detect"), ("yes", "First row has names"), ("no", "No header")],
     "decimal": [("auto", "Detect"), ("point", "Point: 3.75"), ("comma", "Comma: 3,75")],

@@ -15,6 +15,7 @@ from webapp.experiments.models import Run, Status
 MOST_RUNS = 50
 MOST_COLUMNS = 25
 MOST_CLASSES = 30
+NOTICEABLE = 0.01  # a fall in accuracy or R²
 
 
 def finished_runs(variant: int) -> QuerySet[Run]:
@@ -47,14 +48,19 @@ class Results:
     @property
     def columns(self) -> list[dict[str, Any]]:
         """The columns that the champions use, most important first."""
-        used = Counter(name for run in self.peers for name in run.inputs_used)
+        matters = Counter(
+            name
+            for run in self.peers
+            for name, fall in run.details.get("importance", {}).items()
+            if fall >= NOTICEABLE
+        )
         falls = {
             name: fmean(run.details.get("importance", {}).get(name, 0) for run in self.runs)
             for name in dict.fromkeys(name for run in self.runs for name in run.inputs_used)
         }
         most = max(falls.values(), default=0)
         return [
-            {"name": name, "fall": fall, "bar": max(fall, 0) / (most or 1), "used": used[name]}
+            {"name": name, "fall": fall, "bar": max(fall, 0) / (most or 1), "runs": matters[name]}
             for name, fall in sorted(falls.items(), key=lambda item: -item[1])[:MOST_COLUMNS]
         ]
 

@@ -63,6 +63,7 @@ AS_PEOPLE_SAVE_IT = {
     "typographic minus": CLEAN.replace("-40.25", "−40.25"),
     "a unit on every number": written(",", lambda value: f"{value} mm"),
     "title": "Penguins, 2024\nExported by,someone\n\n" + CLEAN,
+    "comments": "# made by, from, on, at\n# version 2\n" + CLEAN,
     "padded title": "Penguins;;;\n;;;\n" + written(";"),
     "separator line": "sep=;\n" + written(";"),
     "group names": "place,size,size,kind\n" + CLEAN,

@@ -70,3 +70,16 @@ def test_rows_without_a_target_are_counted():
 def test_a_misspelt_column_gets_the_nearest_name():
     with pytest.raises(TableError, match=r"no column “knid”\. Did you mean “kind”"):
         selected({"size": SIZES, "kind": KINDS}, target="knid")
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [[*SIZES, *["<0.05"] * 60], ["x", "x", *[1, 2, 3, 4] * 22]],
+    ids=["mostly below a detection limit", "few levels"],
+)
+def test_numbers_never_silently_become_categories(cells):
+    assert "is not a number" in selected({"dose": cells, "kind": KINDS * 3}).problems[0]
+
+
+def test_a_count_is_an_input_when_there_is_no_other():
+    assert [column.name for column in selected({"day": range(30), "size": SIZES}).inputs] == ["day"]
