@@ -92,7 +92,8 @@ def episode_figure(replay: Replay) -> Figure:
     time = np.arange(len(replay.states)) * replay.seconds_per_step
     panels = _panels(replay)
     traces: list[Trace] = []
-    names, axes = [], {}
+    names = []
+    axes: dict[str, Any] = {}
     for row, ((unit, _), curves) in enumerate(panels.items(), start=1):
         top, height = 1 - (row - 1) / len(panels), 0.76 / len(panels)
         axes["yaxis" if row == 1 else f"yaxis{row}"] = {

@@ -1,6 +1,7 @@
 import pytest
 
 import neatcore
+from webapp.datasets.services import upload
 from webapp.experiments import samples, services
 from webapp.experiments.genes import Gene, align
 from webapp.experiments.models import Experiment, Run, Status
@@ -111,6 +112,23 @@ def test_the_surface_of_a_solved_xor_has_the_right_answer_in_each_corner(browser
     plane = answer["figures"]["surface"]["data"][0]
     ends = [min(range(len(plane["x"])), key=lambda i: abs(plane["x"][i] - x)) for x in (0, 1)]
     assert [[plane["z"][y][x] >= 0.5 for x in ends] for y in ends] == [[0, 1], [1, 0]]
+
+
+def test_a_private_tables_rows_are_not_plotted_for_others(
+    browser, client_of, owner, teammate, work_off
+):
+    rows = "".join(f"{i % 7}.5,{i % 11}.5,{'ab'[i % 7 > 3]}\n" for i in range(60))
+    table = upload(owner, "secret.csv", f"u,v,class\n{rows}".encode(), visibility="private")
+    spec = {"task": "table", "method": "neat", "settings": {"max_generations": 2}}
+    run = services.launch(owner, spec, dataset=table, visibility="lab").runs.get()
+    work_off()
+
+    address = f"/runs/{run.pk}/champions/2/behaviour"
+
+    marks = browser.get(address).json()["figures"]["surface"]["data"][1]
+    assert marks["name"] == "Should be a"
+    assert {round(x, 3) for x in marks["x"]} == {0.5, 1.5, 2.5, 3.5}
+    assert client_of(teammate).get(address).json()["figures"] == {}
 
 
 def test_each_champion_of_a_pole_run_has_its_own_episode(browser, finished):

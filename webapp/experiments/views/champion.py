@@ -12,8 +12,10 @@ from django.views.decorators.http import require_safe
 import neatcore
 from neatcore.exports.svg import to_svg
 from neatcore.tasks import Task
+from webapp.accounts.access import readable
 from webapp.charts.behaviour import episode_figure, has_surface, surface_figure
 from webapp.charts.feed import feed_response
+from webapp.datasets.models import Dataset
 from webapp.experiments.genes import align, genes
 from webapp.experiments.models import Run
 from webapp.experiments.views.run import get_run, task_of
@@ -65,7 +67,7 @@ def behaviour(request: HttpRequest, pk: int, generation: int) -> HttpResponse:
     champion = _champion(run, generation)
     table = run.experiment.dataset
     replays = task_of(run).replay is not Task.replay
-    if not (replays or has_surface(champion)) or (table and table.size > LARGEST_TABLE):
+    if not (replays or has_surface(champion)) or (table and not _may_plot(request, table)):
         return feed_response()
     try:
         with closing(neatcore.build_task(run.plan(), data=table and table.read())) as task:
@@ -73,6 +75,12 @@ def behaviour(request: HttpRequest, pk: int, generation: int) -> HttpResponse:
     except Exception as error:  # A task from another package can raise anything.
         logger.exception("Run %d could not be replayed", run.pk)
         return feed_response(problem=f"The task could not show this champion: {error}")
+
+
+def _may_plot(request: HttpRequest, table: Dataset) -> bool:
+    """A surface shows the table's rows, which sharing an experiment does not share."""
+    is_readable = readable(Dataset, request.user).filter(pk=table.pk).exists()
+    return is_readable and table.size <= LARGEST_TABLE
 
 
 def _shown(task: Task, champion: "neatcore.Champion") -> dict[str, Any]:

@@ -66,7 +66,7 @@ def task_of(run: Run) -> type[Task]:
     try:
         return find_task(run.experiment.task)
     except ValueError:
-        return Task  # type: ignore[type-abstract]
+        return Task
 
 
 @require_safe
