@@ -39,8 +39,14 @@ function keepOnScreen(menu) {
   menu.classList.toggle("left", menu.lastElementChild.getBoundingClientRect().left < 0);
 }
 
-async function copy(button) {
-  await navigator.clipboard.writeText(button.dataset.copy);
+// Not navigator.clipboard, which a lab on plain HTTP in a classroom does not have.
+function copy(button) {
+  const fill = (event) => {
+    event.clipboardData.setData("text/plain", button.dataset.copy);
+    event.preventDefault();
+  };
+  document.addEventListener("copy", fill, { once: true });
+  document.execCommand("copy");
   button.textContent = "Copied";
 }
 
