@@ -3,11 +3,20 @@
 import { morph } from "./morph.js";
 
 const TYPING_PAUSE = 400; // ms
+const LONGEST_ADDRESS = 4000; // characters; proxies refuse much longer ones
 const form = document.querySelector("[data-preview]");
 const edits = [];
 let timer;
 let version = 0;
 let busy = false;
+
+/** Keep the form in the address, so that it survives reloading and going back, and can be sent on. */
+function remember() {
+  const worthKeeping = ([name, text]) =>
+    !["csrfmiddlewaretoken", "nonce"].includes(name) && (text || /-(key|name)$/.test(name));
+  const query = `?${new URLSearchParams([...new FormData(form)].filter(worthKeeping))}`;
+  if (query.length < LONGEST_ADDRESS) history.replaceState(null, "", query);
+}
 
 async function preview() {
   if (busy) return;
@@ -21,6 +30,7 @@ async function preview() {
   if (asked !== version) return preview(); // The form has changed since, so this answer is stale.
   edits.shift();
   if (html) morph(form, html);
+  remember();
   if (html && button?.name === "add") {
     [...form.querySelectorAll(`.pair[id^="${button.value}-"] select[name$="-key"]`)].at(-1)?.focus();
   }
@@ -38,7 +48,4 @@ form.addEventListener("click", ({ target }) => {
   edits.push({ name: button.name, value: button.value });
   preview();
 });
-// On coming back to the page, the browser restores values that the server has not seen.
-addEventListener("pageshow", () => {
-  if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") preview();
-});
+form.addEventListener("submit", remember);

@@ -32,6 +32,8 @@ def test_launch_a_pole_balancer_watch_it_grow_and_download_its_champion(page, la
     page.get_by_label("Stop when solved").select_option("no")
     page.get_by_label("Generation limit").fill("many")
     expect(page.locator("#id_set-max_generations_error")).to_contain_text("Allowed: 1 to")
+    page.reload()
+    expect(page.get_by_label("Generation limit")).to_have_value("many")
     page.get_by_label("Generation limit").fill("1000000")
     page.get_by_label("Name", exact=True).fill("Watched live")
     page.get_by_role("button", name="Launch").dblclick()

@@ -67,7 +67,7 @@ class Knob:
             options = [("", f"Default ({shown})"), *((choice, choice) for choice in self.choices)]
             widget, help_text = forms.Select(choices=options), self.description
         else:
-            widget = forms.TextInput({"placeholder": shown, "autocomplete": "off"})
+            widget = forms.TextInput({"placeholder": shown})
             help_text = self.help(shown and f"Default: {shown}.")
         return text_field(self.title, help_text, widget)
 

@@ -62,7 +62,7 @@ class KnobSelect(forms.Select):
 class LaunchForm(SettingsForm):
     task = text_field("Task")
     method = text_field("Method")
-    name = text_field("Name", widget=forms.TextInput({"autocomplete": "off"}))
+    name = text_field("Name")
     private = forms.BooleanField(label="Keep it private", required=False)
     parent = forms.IntegerField(widget=forms.HiddenInput, required=False)
 
