@@ -82,7 +82,45 @@ def _ablation(title: str, summary: str, **removed: Any) -> Method:
     return replace(_NEAT, title=title, summary=summary, settings=removed, by_trait=by_trait)
 
 
+_ADAPTIVE = Method(
+    "Adaptive",
+    "NEAT with a weight search inside its species. It needs the fewest evaluations, and no tuning.",
+    {
+        "max_generations": None,
+        "max_evaluations": 50_000,
+        "population_size": 14,
+        "population_growth": 10.0,
+        "survival_fraction": 0.3,
+        "elite_quota": 2,
+        "refocus_generations": None,
+        "cull_interval": None,
+        "target_species": 4,
+        "initial_bias_links": False,
+        "hidden_activation": "tanh",
+        "output_activation": "tanh",
+        "add_node_rate": 0.05,
+        "add_link_rate": 0.15,
+        "weight_power_span": 30.0,
+        "weight_limit": 30.0,
+        "stay_disabled_rate": 0.0,
+        "weight_search_share": 0.8,
+        "add_unit_rate": 0.7,
+    },
+    {
+        "memory": _MEMORY | {"initial_self_links": True},
+        "supervised": {
+            "max_evaluations": 12_000,
+            "population_size": 5,
+            "target_species": 2,
+            "initial_bias_links": True,
+            "weight_search_share": 0.0,
+            "gradient_passes": 500,
+        },
+    },
+)
+
 METHODS: dict[str, Method] = {
+    "adaptive": _ADAPTIVE,
     "neat": _NEAT,
     "fs-neat": Method(
         "FS-NEAT",
@@ -116,4 +154,4 @@ METHODS: dict[str, Method] = {
     ),
     "nonmating": _ablation("Nonmating", "NEAT without crossover.", crossover_rate=0.0),
 }
-DEFAULT_METHOD = "neat"
+DEFAULT_METHOD = "adaptive"

@@ -132,7 +132,9 @@ class Run:
         self._totals.seconds += time.perf_counter() - started - sum(compiling)
 
     def _next_generation(self) -> None:
-        networks = self.search.ask()
+        task = self.task
+        gradient = task.gradient if task.traits.supervised else None
+        networks = self.search.ask(gradient, task.validation_cost)
         scores = self.task.evaluate(networks, self._seed(_EVALUATE))
         self.search.tell(scores.fitness)
         rows, species, snapshots = self._unreported

@@ -15,6 +15,7 @@ OptionalInt = Annotated[int | None, BeforeValidator(_blank_is_none)]
 
 STOPPING, POPULATION, SPECIES = "Stopping", "Population", "Species"
 START, STRUCTURE, WEIGHTS, MATING = "Start", "Structure", "Weights", "Mating"
+WEIGHT_SEARCH = "Weight search"
 
 
 def _setting(group: str, default: Any, title: str, description: str, **bounds: Any) -> Any:
@@ -46,6 +47,10 @@ class Settings(BaseModel):
         POPULATION, 150, "Population size",
         "Networks in each generation.",
         ge=2, le=1_000_000)
+    population_growth: float = _setting(
+        POPULATION, 1.0, "Population growth",
+        "Each weight search that stalls enlarges the population, up to this many times its size.",
+        ge=1, le=100)
     survival_fraction: float = _rate(
         POPULATION, 0.2, "Survival fraction",
         "The share of each species, best first, that may become parents.")
@@ -90,7 +95,7 @@ class Settings(BaseModel):
         ge=2, le=10_000_000)
     cull_interval: OptionalInt = _setting(
         SPECIES, 30, "Cull interval",
-        "This often, the worst species aged 20 or more is treated as stagnant for good.",
+        "This often, the most stagnant species aged 20 or more is penalised for good.",
         ge=1, le=10_000_000)
 
     initial_links: Literal["full", "one", "random"] = _setting(
@@ -147,6 +152,10 @@ class Settings(BaseModel):
         WEIGHTS, 2.5, "Mutation power",
         "The largest change to a weight in one mutation.",
         gt=0, le=1000)
+    weight_power_span: float = _setting(
+        WEIGHTS, 1.0, "Span of mutation powers",
+        "Each mutation draws its power log-uniformly, down to the full power divided by this.",
+        ge=1, le=1e6)
     perturb_rate: float = _rate(
         WEIGHTS, 0.7, "Perturb a weight",
         "Chance for each weight to be shifted by a random amount.")
@@ -180,4 +189,35 @@ class Settings(BaseModel):
     stay_disabled_rate: float = _rate(
         MATING, 0.75, "Stay disabled",
         "Chance that a link which either parent has disabled is disabled in the child.")
+
+    weight_search_share: float = _rate(
+        WEIGHT_SEARCH, 0.0, "Weight search share",
+        "The share of each generation drawn by covariance-adapted searches, each over the weights "
+        "of one species' champion.")
+    weight_search_step: float = _setting(
+        WEIGHT_SEARCH, 1.0, "First step",
+        "The spread of weights with which a search begins.",
+        gt=0, le=1000)
+    weight_search_floor: float = _setting(
+        WEIGHT_SEARCH, 0.1, "Smallest step",
+        "The spread never falls below this, which keeps solutions robust.",
+        gt=0, le=1000)
+    weight_search_patience: int = _setting(
+        WEIGHT_SEARCH, 5, "Patience",
+        "Generations without progress before a search stalls; more where it has many weights.",
+        ge=1, le=10_000_000)
+    add_unit_rate: float = _rate(
+        WEIGHT_SEARCH, 0.0, "Add unit",
+        "Chance that a genome gains fully wired hidden nodes as a new search or a refinement "
+        "begins.")
+    gradient_passes: int = _setting(
+        WEIGHT_SEARCH, 0, "Gradient passes",
+        "For tables: passes of gradient descent over the offspring in each generation. Each "
+        "counts as an evaluation.",
+        ge=0, le=1_000_000)
+    weight_decay: float = _setting(
+        WEIGHT_SEARCH, 1.0, "Weight penalty",
+        "How strongly refinement shrinks weights and switches off links at first. It fades over "
+        "the run.",
+        ge=0, le=1e6)
     # fmt: on

@@ -5,7 +5,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from neatcore.evolution.randomness import below, chance, two_uniforms, uniform
-from neatcore.genome.editing import Draft, delete_link, has_link, insert_link, insert_node, node_id
+from neatcore.genome.editing import (
+    Draft,
+    delete_link,
+    has_link,
+    insert_link,
+    insert_node,
+    is_output,
+    node_id,
+)
 from neatcore.genome.innovation import NEW_LINK, NEW_NODE, NEW_RECURRENT_LINK, look_up
 from neatcore.genome.order import closes_loop, connect
 from neatcore.jit import helper, inlined
@@ -28,6 +36,9 @@ class Breeder(NamedTuple):
 def mutate_weights(draft: Draft, breeder: Breeder) -> None:
     rules, count = breeder.rules, draft.size.links
     perturb_all = chance(breeder.stream, rules.perturb_all_rate)
+    power = rules.weight_power
+    if rules.weight_power_span > 1:
+        power /= rules.weight_power_span ** uniform(breeder.stream)
     for index in range(count):
         perturb, replace = rules.perturb_rate, rules.replace_rate
         if perturb_all:
@@ -36,7 +47,7 @@ def mutate_weights(draft: Draft, breeder: Breeder) -> None:
         draw, noise = two_uniforms(breeder.stream)
         kept, changed = (draw < perturb) | (draw >= perturb + replace), draw < perturb + replace
         link = draft.links[index]
-        weight = link.weight * kept + (2.0 * noise - 1.0) * rules.weight_power * changed
+        weight = link.weight * kept + (2.0 * noise - 1.0) * power * changed
         link.weight = min(max(weight, -rules.weight_limit), rules.weight_limit)
 
 
@@ -74,14 +85,16 @@ def add_node(draft: Draft, breeder: Breeder) -> None:
 
 @helper
 def add_link(draft: Draft, breeder: Breeder) -> None:
-    """Join two nodes that no gene joins. A recurrent link closes a loop; no other link does."""
+    """Join two nodes that no gene joins. Links that close a loop or leave an output are recurrent."""
     stream, tally = breeder.stream, breeder.tally
     recurrent = chance(stream, breeder.rules.recurrent_link_rate)
     for _ in range(LINK_TRIES):
         target = draft.sensors + below(stream, draft.size.nodes)
         self_link = recurrent and chance(stream, 0.5)
         source = target if self_link else below(stream, draft.sensors + draft.size.nodes)
-        if has_link(draft, source, target) or closes_loop(draft, source, target) != recurrent:
+        if has_link(draft, source, target):
+            continue
+        if (is_output(draft, source) or closes_loop(draft, source, target)) != recurrent:
             continue
         kind = NEW_RECURRENT_LINK if recurrent else NEW_LINK
         change = look_up(breeder.ledger, kind, node_id(draft, source), node_id(draft, target))

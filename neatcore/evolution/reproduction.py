@@ -94,7 +94,9 @@ def _breed(
     for index in range(len(matings)):
         mating = matings[index]
         start_stream(stream, breeder.tally.key, breeder.tally.generation, index)
-        draft = Draft(room.links[links:], room.nodes[nodes:], count, room.sensors, scratch.marks)
+        draft = Draft(
+            room.links[links:], room.nodes[nodes:], count, room.sensors, room.outputs, scratch.marks
+        )
         _inherit(draft, parents, mating.fitter)
         mutated = mating.kind == MUTANT
         if mating.kind >= CHILD:

@@ -1,5 +1,6 @@
 """The search behind ask and tell, for those who own the loop and for `Run`."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -9,13 +10,16 @@ from pydantic import ValidationError
 
 from neatcore.champion import Champion
 from neatcore.evolution.ranking import describe, rank
+from neatcore.evolution.refinement import Gradient, refine_offspring
 from neatcore.evolution.reproduction import reproduce
+from neatcore.evolution.searches import WeightSearches
 from neatcore.evolution.speciation import speciate
 from neatcore.evolution.start import first_generation
 from neatcore.evolution.state import NICHE, Controls, Ranking
 from neatcore.genome.population import Population
 from neatcore.history import GENERATION, SPECIES
 from neatcore.interface import Interface
+from neatcore.knobs import K
 from neatcore.methods import DEFAULT_METHOD, METHODS
 from neatcore.network.network import Networks
 from neatcore.network.program import build_programs
@@ -49,6 +53,7 @@ class Search:
         self.tally["threshold"] = settings.compatibility_threshold
         self.tally["record"] = -np.inf
         self.ranking = Ranking(np.empty(0), np.empty(0, NICHE), *np.empty((2, 0), np.int64))
+        self._searches = WeightSearches(settings)
         self.key = int(self.tally["key"])
         self.generation = 0
         """How many generations have been asked for."""
@@ -95,15 +100,42 @@ class Search:
     @property
     def next_size(self) -> int:
         """How many networks the next `ask` returns."""
-        return self.settings.population_size
+        growth = min(1 + (K.grow - 1) * self._searches.stalls, self.settings.population_growth)
+        return round(self.settings.population_size * growth)
 
-    def ask(self) -> Networks:
+    def _offspring(self) -> Population:
+        """Bred from the last generation, followed by the weight searches' samples."""
+        parents, ranking, size = self.population, self.ranking, self.next_size
+        counts = self._searches.sample_counts(size)
+        parts = []
+        if size > sum(counts):
+            parts.append(reproduce(parents, ranking, size - sum(counts), self._controls))
+        if counts:
+            parts += self._searches.draw(counts, parents, ranking, self.tally, self._random())
+        return Population.chain(parts) if len(parts) > 1 else parts[0]
+
+    def _refined(self, gradient: Gradient, reserve: int) -> Population:
+        settings = self.settings
+        left = (settings.max_evaluations or math.inf) - self.evaluations - self.population.size
+        passes = int(min(settings.gradient_passes, left - reserve))
+        bias, random = self.interface.bias, self._random()
+        return refine_offspring(
+            self.population, gradient, bias, passes, settings, self.tally, random
+        )
+
+    def _random(self) -> np.random.Generator:
+        return np.random.default_rng([self.key, int(self.tally["generation"]), self.evaluations])
+
+    def ask(self, gradient: Gradient | None = None, reserve: int = 0) -> Networks:
+        """The next generation. A table's `gradient` may use the budget but for `reserve`."""
         if self._asked is not None:
             raise RuntimeError("Call tell() with this generation's fitness before asking again.")
         parents = self.population
         if self.generation:
-            self.population = reproduce(parents, self.ranking, self.next_size, self._controls)
+            self.population = self._offspring()
         self.tally["generation"] = self.generation = self.generation + 1
+        if gradient and self.settings.gradient_passes:
+            self.population = self._refined(gradient, reserve)
         self._asked = speciate(self.population, parents, self.ranking.species, self._controls)
         recurrent = self.settings.network == "recurrent"
         return Networks(build_programs(self.population, self.interface.bias, recurrent))
@@ -119,6 +151,7 @@ class Search:
                 f"not an array of shape {scores.shape}."
             )
         self.ranking = rank(scores, self.sign, *self._asked, self._controls.tally)
+        self._searches.learn(self.ranking.merit)
         self._asked = None
 
     @property
@@ -163,7 +196,8 @@ class Search:
         if self._asked is not None:
             raise RuntimeError("Call tell() first: only a scored generation can be saved.")
         genes = dict(zip(Population._fields[:4], self.population[:4], strict=True))
-        return {"tally": self._controls.tally, **genes, **self.ranking._asdict()}
+        ranking, searches = self.ranking._asdict(), self._searches.state()
+        return {"tally": self._controls.tally, **genes, **ranking, **searches}
 
     def load(self, state: Mapping[str, np.ndarray]) -> None:
         self._controls.tally[:] = state["tally"]
@@ -171,3 +205,4 @@ class Search:
         genes: dict[str, Any] = {name: state[name] for name in Population._fields[:4]}
         self.population = self.population._replace(**genes)
         self.ranking = Ranking(*(state[name] for name in Ranking._fields))
+        self._searches.load(state)

@@ -19,11 +19,14 @@ MATE_TRIES = 5
 
 @helper
 def _cull(ranking: Ranking, generation: int) -> None:
-    for position in range(len(ranking.standing) - 1, 0, -1):
-        niche = ranking.species[ranking.standing[position]]
-        if generation - niche.born + 1 >= CULL_AGE:
-            niche.culled = True
-            return
+    """Mark the old species whose record has stood longest; the worse one, if two tie."""
+    chosen, earliest = -1, generation + 1
+    for place in ranking.standing[1:]:
+        niche = ranking.species[place]
+        if generation - niche.born + 1 >= CULL_AGE and niche.improved <= earliest:
+            chosen, earliest = place, niche.improved
+    if chosen >= 0:
+        ranking.species[chosen].culled = True
 
 
 @helper

@@ -17,6 +17,7 @@ class Draft(NamedTuple):
     size: Any
     """An EXTENT record."""
     sensors: int
+    outputs: int
     marks: np.ndarray
     """Scratch, one integer for each slot."""
 
@@ -24,6 +25,11 @@ class Draft(NamedTuple):
 @inlined
 def node_id(draft: Draft, slot: int) -> int:
     return slot if slot < draft.sensors else draft.nodes[slot - draft.sensors].id
+
+
+@inlined
+def is_output(draft: Draft, slot: int) -> bool:
+    return draft.sensors <= node_id(draft, slot) < draft.sensors + draft.outputs
 
 
 @helper

@@ -62,6 +62,20 @@ class Population(NamedTuple):
             outputs,
         )
 
+    @classmethod
+    def chain(cls, parts: Sequence["Population"]) -> Self:
+        """The genomes of all `parts`, in order."""
+
+        def starts(offsets: Sequence[np.ndarray]) -> np.ndarray:
+            shifted = [offsets[0]]
+            for part in offsets[1:]:
+                shifted.append(part[1:] + shifted[-1][-1])
+            return np.concatenate(shifted)
+
+        links, nodes, link_start, node_start, *_ = zip(*parts, strict=True)
+        genes = join(links, LINK), join(nodes, NODE)
+        return cls(*genes, starts(link_start), starts(node_start), *parts[0][4:])
+
 
 @expanded
 def links_of(population: Population, index: int) -> np.ndarray:

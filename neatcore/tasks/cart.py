@@ -20,7 +20,6 @@ from neatcore.tasks.cart_physics import (
 GOAL_STEPS = 100_000
 SHORT_STEPS = 1000
 REPLAY_STEPS = 1000
-STATE = ["x", "ẋ", "θ1", "θ̇1", "θ2", "θ̇2"]
 _UNITS = ["m", "m/s", "rad", "rad/s", "rad", "rad/s"]
 
 
@@ -29,6 +28,8 @@ class CartTask(Task):
     angle_limit: ClassVar[float]
     seen: ClassVar[list[int]]
     """The state variable behind each input."""
+    variables: ClassVar[list[NumberInput]]
+    """Each state variable as an input would scale it."""
     start: np.ndarray
     """The state from which the long test and the replay begin."""
 
@@ -38,7 +39,7 @@ class CartTask(Task):
 
     @cached_property
     def _rig(self) -> Rig:
-        inputs = [item for item in self.interface.inputs if isinstance(item, NumberInput)]
+        inputs = [self.variables[index] for index in self.seen]
         offset, scale = np.array([(item.offset, item.scale) for item in inputs]).T.copy()
         return Rig(self.poles, self.angle_limit, np.array(self.seen, np.uint32), offset, 1 / scale)
 
@@ -57,7 +58,6 @@ class CartTask(Task):
         return bool(self.steps_from(network, self.start[None], GOAL_STEPS)[0] == GOAL_STEPS)
 
     def replay(self, network: Network) -> Replay:
-        variables = 2 + 2 * self.poles
         cart = np.append(self.start, 0.0)[:, None].copy()
         states, forces, activity = [], [], []
         network.reset()
@@ -67,17 +67,15 @@ class CartTask(Task):
             fell = abs(state[0]) > TRACK_LIMIT or max(map(abs, state[2::2])) > self.angle_limit
             outputs = network.activate(self.interface.encode([state[i] for i in self.seen]))
             cart[FORCE] = force = self.interface.decode(outputs)
-            states.append(state[:variables])
+            states.append(state[: len(self.variables)])
             forces.append(force)
             activity.append(network.activity)
             move_carts(cart, 1, self.poles)
-        names = [f"{name} ({unit})" for name, unit in zip(STATE, _UNITS, strict=True)]
+        names = [f"{item.name} ({_UNITS[i]})" for i, item in enumerate(self.variables)]
         details = {
             "track_limit": TRACK_LIMIT,
             "angle_limit": self.angle_limit,
             "pole_lengths": [2 * HALF_LENGTH_1, 2 * HALF_LENGTH_2][: self.poles],
             "fell": fell,
         }
-        return Replay(
-            "cart-poles", SECONDS_PER_STEP, names[:variables], states, forces, activity, details
-        )
+        return Replay("cart-poles", SECONDS_PER_STEP, names, states, forces, activity, details)

@@ -48,7 +48,7 @@ class DoublePole(CartTask):
     Options = DoublePoleOptions
     declares = Traits(sequential=True)
     poles, angle_limit = 2, math.radians(36)
-    seen = [0, 1, 2, 3, 4, 5]
+    variables, seen = _INPUTS, [0, 1, 2, 3, 4, 5]
 
     def __init__(self, options: DoublePoleOptions, context: Context) -> None:
         super().__init__(options, context)

@@ -30,13 +30,14 @@ class SinglePole(CartTask):
     seen = [0, 1, 2, 3]
     start = np.array([0, 0, math.radians(1), 0, 0, 0])
     validation_cost = 5
+    variables = [
+        NumberInput(name="cart position", offset=-2.4, scale=4.8),
+        NumberInput(name="cart velocity", offset=-0.75, scale=1.5),
+        NumberInput(name="pole angle", offset=-angle_limit, scale=0.41),
+        NumberInput(name="pole velocity", offset=-1.0, scale=2.0),
+    ]
     interface = Interface(
-        inputs=[
-            NumberInput(name="cart position", offset=-2.4, scale=4.8),
-            NumberInput(name="cart velocity", offset=-0.75, scale=1.5),
-            NumberInput(name="pole angle", offset=-angle_limit, scale=0.41),
-            NumberInput(name="pole velocity", offset=-1.0, scale=2.0),
-        ],
+        inputs=[*variables],
         outputs=["push right", "push left"],
         answer=Choice(labels=[MOST_FORCE, -MOST_FORCE]),
     )

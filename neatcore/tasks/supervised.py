@@ -1,5 +1,6 @@
 """Learning from a table of examples."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from neatcore.tasks.base import Assessment, Scores, Task, Verdict
 from neatcore.threads import spread
 from neatcore.traits import Traits
 
+_LEAST_VARIANCE = 0.01
 _MERGE_LIMIT = 100_000  # cells; sorting a larger table to find equal rows rarely pays
 _WORTH_A_THREAD = 2_000_000  # links times rows
 
@@ -98,7 +100,12 @@ class SupervisedTask(Task):
         kind = losses.LOG if self._kind == losses.LOG else losses.SQUARED
         desk = self._desk(programs.slots, self._training)
         loss = losses.add_gradient(programs, network.index, self._training, kind, desk, gradient)
-        return loss, gradient
+        if self._kind != losses.SQUARED:
+            return loss, gradient
+        # The log-likelihood under Gaussian noise of the size that the errors themselves suggest.
+        rows = len(self.train.targets)
+        variance = loss / rows + _LEAST_VARIANCE
+        return rows / 2 * math.log(variance), gradient / (2 * variance)
 
     def predict(self, network: Network, sensors: np.ndarray) -> np.ndarray:
         """By row, in double precision: the label's index, or the value on the output's scale."""
