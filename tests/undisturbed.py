@@ -1,6 +1,7 @@
 """What the lab must have stored for a run, worked out by the engine alone in one go."""
 
 import json
+import zlib
 
 import neatcore
 from webapp.experiments.packing import unpack_species
@@ -45,7 +46,8 @@ def stored(sql, run):
         "species": unpack_species(packed).tolist(),
         "lifetimes": rows("species", lifetime, "number"),
         "champions": [
-            json.loads(text)["links"] for (text,) in rows("champion", ["json"], "generation")
+            json.loads(zlib.decompress(file))["links"]
+            for (file,) in rows("champion", ["json"], "generation")
         ],
     }
 

@@ -46,6 +46,8 @@ def serve(listener: socket.socket, workers: int, threads: int, *, open_browser: 
 
 
 def work(workers: int, threads: int) -> None:
+    if connection.vendor != "sqlite" and not settings.REDIS_URL:
+        _say("REDIS_URL is not set, so only a lab on the same data folder can reach these workers.")
     with suppress(KeyboardInterrupt):
         _stop_on_signals()
         schema.wait_until_current()

@@ -139,7 +139,8 @@ if DATABASE["ENGINE"] == SQLITE["ENGINE"]:
         "timeout": 30,
         # A deferred transaction that reads and then writes fails at once if another has written.
         "transaction_mode": "IMMEDIATE",
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; "
+        "PRAGMA journal_size_limit=67108864",
     }
 else:
     DATABASE_OPTIONS = {

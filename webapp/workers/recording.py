@@ -9,6 +9,7 @@ import numpy as np
 import neatcore
 from webapp.experiments.bulk import insert_rows
 from webapp.experiments.models import Champion, Checkpoint, Generation, Species
+from webapp.experiments.models.fields import CompressedTextField
 from webapp.experiments.packing import PACKED, pack_species
 
 LIFETIME = ["number", "first_generation", "last_generation", "peak_size", "best"]
@@ -28,8 +29,11 @@ def store_generations(run: int, history: neatcore.History, *, minimise: bool) ->
 
 def champion_rows(run: int, champions: Iterable[neatcore.Champion]) -> list[tuple[Any, ...]]:
     """Made before the transaction, since SQLite's other writers wait while that lasts."""
+    compress = CompressedTextField.compress
     latest = {champion.generation: champion for champion in champions}.values()
-    return [(run, each.generation, each.fitness, each.model_dump_json()) for each in latest]
+    return [
+        (run, each.generation, each.fitness, compress(each.model_dump_json())) for each in latest
+    ]
 
 
 def store_champions(run: int, rows: list[tuple[Any, ...]]) -> None:

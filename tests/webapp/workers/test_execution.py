@@ -6,6 +6,7 @@ import neatcore
 from neatcore.tasks import Scores
 from neatcore.tasks.xor import Xor
 from tests.undisturbed import assert_undisturbed
+from webapp.datasets.services import upload
 from webapp.experiments import services
 from webapp.experiments.models import Checkpoint, Run
 from webapp.workers import execution, queue, recording
@@ -151,3 +152,17 @@ def test_fitness_that_is_not_finite_is_stored_as_null(launch, work_off, monkeypa
     assert (run.status, run.fitness, run.non_finite) == ("finished", None, 90)
     assert set(run.history.values_list("best", "mean")) == {(None, None)}
     assert set(run.species.values_list("best", flat=True)) == {None}
+
+
+def test_a_table_comes_from_the_database_and_only_for_its_readers(owner, teammate, work_off):
+    content = b"x,side\n" + b"".join(
+        b"%d.5,%d\n" % (x * 7 % 40, x * 7 % 40 > 20) for x in range(40)
+    )
+    table = upload(owner, "sides.csv", content, visibility="private")
+    spec = {"task": "table", "method": "neat", "settings": {"max_generations": 3}}
+    with pytest.raises(neatcore.SpecError, match="tables that you can read"):
+        services.launch(teammate, spec, dataset=table)
+    experiment = services.launch(owner, spec, dataset=table)
+    work_off()
+    assert experiment.visibility == "private"
+    assert_undisturbed(experiment.runs.get(), data=content)

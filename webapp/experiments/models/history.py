@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from django.db import models
 
 import neatcore
+from webapp.experiments.models.fields import CompressedTextField
 
 if TYPE_CHECKING:
     import numpy as np
@@ -76,7 +77,8 @@ class Champion(models.Model):
     run = models.ForeignKey("Run", models.CASCADE, related_name="champions", db_index=False)
     generation = models.PositiveIntegerField()
     fitness = models.FloatField(null=True)
-    json = models.TextField(help_text="The champion file.")
+    # The champion file. Uncompressed, these would be most of the database.
+    json = CompressedTextField()
 
     class Meta:
         ordering = ["run_id", "generation"]
