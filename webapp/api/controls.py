@@ -1,6 +1,7 @@
 """Pausing, resuming, cancelling and retrying, which work alike on an experiment and on a run."""
 
 from collections.abc import Callable
+from typing import Any
 
 from ninja import Field, Router, Schema
 
@@ -11,7 +12,9 @@ from webapp.experiments.models import Experiment, Run
 
 router = Router(tags=["Controls"])
 
-CONTROLS = {
+Control = Callable[[Experiment | Run], int]
+
+CONTROLS: dict[Control, str] = {
     services.pause: "Hold what is queued or running, losing nothing.",
     services.resume: "Queue what is paused.",
     services.cancel: "Stop for good. The history and the champion so far are kept.",
@@ -23,7 +26,7 @@ class Changed(Schema):
     changed: int = Field(description="How many runs it applied to. Doing it twice is harmless.")
 
 
-def _add_call(model: type[Experiment | Run], service: Callable[[Experiment | Run], int]) -> None:
+def _add_call(model: type[Any], service: Control) -> None:
     kind, verb = model.__name__.lower(), service.__name__
 
     @router.post(

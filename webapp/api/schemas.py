@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict
 Text = Annotated[str, Field(pattern=r"^[^\x00]*$")]
 
 # How the reference describes a call that answers with a file.
-FILE = {"responses": {200: {"content": {"application/octet-stream": {}}}}}
+FILE: dict[str, Any] = {"responses": {200: {"content": {"application/octet-stream": {}}}}}
 
 
 class Input(BaseModel):

@@ -3,6 +3,7 @@
 import gzip
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
@@ -14,7 +15,7 @@ PLOTLY = distribution("plotly")
 
 
 def script() -> bytes:
-    return PLOTLY.locate_file("plotly/package_data/plotly.min.js").read_bytes()
+    return Path(str(PLOTLY.locate_file("plotly/package_data/plotly.min.js"))).read_bytes()
 
 
 @cache

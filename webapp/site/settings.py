@@ -5,6 +5,7 @@ docs/operations.md lists the variables.
 
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import environ
@@ -133,7 +134,7 @@ CONTENT_SECURITY_POLICY = {
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 SQLITE = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "neatlab.sqlite3"}
-DATABASE = env.db_url("DATABASE_URL") if env.str("DATABASE_URL", "") else SQLITE
+DATABASE: dict[str, Any] = env.db_url("DATABASE_URL") if env.str("DATABASE_URL", "") else SQLITE
 if DATABASE["ENGINE"] == SQLITE["ENGINE"]:
     DATABASE_OPTIONS = {
         "timeout": 30,
@@ -165,6 +166,7 @@ DATABASES = {
 # Jobs. The database is the truth, and a message only says "work on run N".
 
 REDIS_URL = env.str("REDIS_URL", "")
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 if REDIS_URL:
     CELERY_BROKER_URL = REDIS_URL
     CELERY_BROKER_TRANSPORT_OPTIONS = {

@@ -7,6 +7,8 @@ from django.db import models
 class CompressedTextField(models.BinaryField):
     """Text that is stored compressed."""
 
+    _pyi_private_get_type: str  # how django-stubs learns that reading it gives text
+
     @staticmethod
     def compress(text: str) -> bytes:
         return zlib.compress(text.encode(), level=1)
