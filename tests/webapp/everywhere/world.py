@@ -79,6 +79,8 @@ class World:
             "person_id": self.owner.pk,
             "invitation_id": self.invitation.pk,
             "generation": 1,
+            "after": 0,
+            "last": 2,
             "action": "cancel",
             "kind": "experiment",
             "key": "unknown",

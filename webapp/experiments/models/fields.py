@@ -1,13 +1,16 @@
+"""A model field for large, repetitive text."""
+
 import zlib
 from typing import Any
 
 from django.db import models
 
 
-class CompressedTextField(models.BinaryField):
+class CompressedTextField(models.Field):
     """Text that is stored compressed."""
 
-    _pyi_private_get_type: str  # how django-stubs learns that reading it gives text
+    def get_internal_type(self) -> str:
+        return "BinaryField"
 
     @staticmethod
     def compress(text: str) -> bytes:
