@@ -6,7 +6,7 @@ run: .venv/installed
 	$(BIN)/neatlab serve $(ARGS)
 
 test: .venv/installed
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto $(ARGS)
 
 lint: .venv/installed
 	$(BIN)/ruff check .

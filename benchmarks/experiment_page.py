@@ -8,15 +8,15 @@ would after the real thing.
 """
 
 import os
-import shutil
 import statistics
 import tempfile
 import time
 from pathlib import Path
 
 import django
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page
 
+from tests.browser.session import signed_in_page
 from tests.lab import Lab
 
 VISITS = 5
@@ -57,12 +57,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch) / "data"
         experiment = store_experiment(folder)
-        with Lab(folder) as lab, sync_playwright() as playwright:
+        with Lab(folder) as lab, signed_in_page(lab) as page:
             lab.wait_for_workers()
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            page = browser.new_page(viewport={"width": 1440, "height": 900})
-            page.goto(lab.sign_in_url())
-            page.wait_for_selector("nav[aria-label=Main]")
             url = f"{lab.url}/experiments/{experiment}"
             cold, *warm = [visit(page, url) for _ in range(1 + VISITS)]
     print(f"{'Seconds until':32}{'tables':>8}{'a chart':>9}{'all charts':>12}")

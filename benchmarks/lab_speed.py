@@ -3,19 +3,19 @@
 python -m benchmarks.lab_speed [--shared] [--workers 2] [--seconds 10]
 """
 
-import shutil
 import statistics
+import tempfile
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from pathlib import Path
 from typing import Any
-from urllib.error import URLError
-
-from playwright.sync_api import sync_playwright
 
 import neatcore
 from benchmarks.real_lab import ENDLESS, arguments, real_lab
-from tests.lab import Lab, open_url, wait_for
+from tests.browser.session import signed_in_page
+from tests.lab import Lab, open_url
+
+LONG_RUNS = {"double-pole": {}, "noisy-xor": {"samples": 630, "inputs": 20}}
 
 
 def timed(action: Callable[[], object]) -> float:
@@ -31,23 +31,25 @@ def report(what: str, seconds: list[float]) -> None:
 
 
 def start_up(lab: Lab) -> float:
-    def answers() -> bool:
-        with suppress(URLError):
-            return open_url(lab.url).status == 200
-        return False
-
-    def start() -> None:
-        lab.start()
-        wait_for(answers)
-
+    """Seconds until it has sent its first page."""
     lab.stop()
-    return timed(start)
+    return timed(lambda: open_url(lab.start().url).read())
+
+
+def first_start() -> None:
+    """With no database and no compiled kernels. Only Linux takes XDG_CACHE_HOME."""
+    with tempfile.TemporaryDirectory() as scratch:
+        began = time.perf_counter()
+        with Lab(Path(scratch, "data"), XDG_CACHE_HOME=scratch) as lab:
+            open_url(lab.url).read()
+            print(f"The very first start answers: {time.perf_counter() - began:.1f} s")
+            lab.until(lambda: "Compiling the engine" in lab.output())
+            seconds = timed(lambda: lab.until(lambda: "engine is compiled" in lab.output()))
+            print(f"Its cold compile: {seconds:.1f} s")
 
 
 def in_the_browser(lab: Lab) -> None:
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.goto(lab.sign_in_url())
+    with signed_in_page(lab) as page:
 
         def launch(query: str, done: Callable[[], object]) -> float:
             page.goto(f"{lab.url}/launch?{query}", wait_until="networkidle")
@@ -67,8 +69,8 @@ def in_the_browser(lab: Lab) -> None:
 
 def share_of_speed(lab: Lab, task: str, method: str, seconds: float) -> float:
     """The engine's time alone, over the time from launch to finish of the same run in the lab."""
-    spec: dict[str, Any] = {"task": task, "method": method, "settings": ENDLESS}
-    alone = neatcore.Run(neatcore.Spec(**spec).plans()[0])
+    spec: dict[str, Any] = {"task": task, "method": method, "options": LONG_RUNS[task]}
+    alone = neatcore.Run(neatcore.Spec(**spec, settings=ENDLESS).plans()[0])
     alone.advance(seconds)
     spec["settings"] = ENDLESS | {"max_generations": alone.generation}
     return alone.seconds / timed(lambda: lab.wait(lab.launch(spec)))
@@ -89,12 +91,13 @@ def behind_a_backlog(lab: Lab) -> None:
 
 def main() -> None:
     options = arguments(__doc__, seconds=10.0)
+    first_start()
     neatcore.warm_up()
     with real_lab(options) as lab:
         report("neatlab serve answers", [start_up(lab) for _ in range(3)])
         lab.wait_for_workers()
         in_the_browser(lab)
-        for task in ("double-pole", "noisy-xor"):
+        for task in LONG_RUNS:
             for method in dict.fromkeys([neatcore.DEFAULT_METHOD, "neat"]):
                 share = share_of_speed(lab, task, method, options.seconds)
                 print(f"A long {task} run with {method} keeps {share:.0%} of its speed")

@@ -2,12 +2,19 @@
 
 import pytest
 
+import neatcore
 from tests.lab import Lab
 from tests.servers import Postgres, Redis
 
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="Fail if any test is skipped.")
+
+
+def pytest_sessionstart(session):
+    """Compile once, or each of the parallel processes and labs would."""
+    if session.config.getoption("numprocesses") and not neatcore.is_warm():
+        neatcore.warm_up()
 
 
 def pytest_sessionfinish(session):

@@ -45,12 +45,7 @@ class Prediction(Schema):
 
 
 def _champion(run: Run, generation: int | None) -> neatcore.Champion:
-    held = (
-        run.champions.all()
-        if generation is None
-        else run.champions.filter(generation__lte=generation)
-    )
-    if not (stored := held.last()):
+    if not (stored := run.champion_in(generation)):
         raise Http404("This run had no champion yet.")
     return stored.load()
 

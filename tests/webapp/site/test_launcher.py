@@ -17,7 +17,7 @@ def test_a_port_in_use_gets_a_clear_message(lab):
 
 def test_only_the_health_check_answers_without_signing_in(lab):
     assert json.load(open_url(f"{lab.url}/healthz"))["status"] == "ok"
-    assert "/sign-in/" in open_url(lab.url).url
+    assert "/sign-in?" in open_url(lab.url).url
 
 
 def test_a_lab_on_loopback_answers_to_no_other_name(lab):

@@ -99,6 +99,12 @@ class Run(models.Model):
         """The best so far, and in the end the one that the run hands over."""
         return self.champions.last()
 
+    def champion_in(self, generation: int | None) -> Champion | None:
+        """The one that held in `generation`, or with None the latest."""
+        if generation is None:
+            return self.champion
+        return self.champions.filter(generation__lte=generation).last()
+
     def plan(self) -> "neatcore.RunPlan":
         return neatcore.RunPlan(
             task=self.experiment.task,

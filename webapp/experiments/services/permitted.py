@@ -5,14 +5,13 @@ from typing import Any, NoReturn
 
 import neatcore
 from neatcore.problems import unknown
-from neatcore.tasks import registered_tasks
+from neatcore.tasks import gym, registered_tasks, registry
 from webapp.accounts.access import readable
 from webapp.accounts.models import LabPolicy, User
 from webapp.datasets.models import Dataset
 from webapp.datasets.services import launch_options
 
-TABLE_TASK = "table"
-GYM_PREFIX = "gym:"
+TABLE_TASK = registry.TABLE
 
 
 def check_spec(
@@ -36,9 +35,9 @@ def check_spec(
 
 def _check_task(task: str) -> None:
     registered = registered_tasks()
-    if task.startswith(GYM_PREFIX):
+    if task.startswith(gym.PREFIX):
         allowed = LabPolicy.current().allowed_environments
-        if task.removeprefix(GYM_PREFIX) not in allowed:
+        if task.removeprefix(gym.PREFIX) not in allowed:
             choices = ", ".join(allowed) or "none"
             _refuse("task", f"The administrator allows these environments only: {choices}.")
     elif task not in registered:
