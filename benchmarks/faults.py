@@ -15,10 +15,11 @@ from tests.undisturbed import differences, stored, undisturbed
 
 # With the brake on, a run lasts 3 s, so that it has a checkpoint for a fault to meet.
 SETTINGS = {"max_generations": 60, "population_size": 30, "stop_when_solved": False}
+METHODS = ["neat", neatcore.DEFAULT_METHOD]
 
 
-def launch(lab: Stack, first_seed: int, runs: int) -> int:
-    spec = {"task": "braked-xor", "method": "neat", "settings": SETTINGS}
+def launch(lab: Stack, method: str, first_seed: int, runs: int) -> int:
+    spec = {"task": "braked-xor", "method": method, "settings": SETTINGS}
     return lab.launch(spec | {"seed": first_seed, "runs": runs})
 
 
@@ -41,7 +42,7 @@ def main() -> None:
         experiments = []
         for number in range(options.faults):
             lab.brake.touch()
-            experiments.append(launch(lab, number * each, each))
+            experiments.append(launch(lab, chance.choice(METHODS), number * each, each))
             lab.held()
             time.sleep(chance.uniform(0, 3))
             kind, began = chance.choice(kinds), time.monotonic()
@@ -52,10 +53,13 @@ def main() -> None:
             print(f"{number + 1:4} {kind:20} {waits[kind][-1]:5.1f} s", file=sys.stderr)
 
         ids = ", ".join(map(str, experiments))
-        runs = lab.sql(f"SELECT id, seed FROM experiments_run WHERE experiment_id IN ({ids})")
+        runs = lab.sql(
+            "SELECT run.id, method, seed FROM experiments_run run JOIN experiments_variant variant "
+            f"ON variant.id = variant_id WHERE run.experiment_id IN ({ids})"
+        )
         wrong = 0
-        for run, seed in runs:
-            [plan] = neatcore.Spec(task="xor", method="neat", settings=SETTINGS, seed=seed).plans()
+        for run, method, seed in runs:
+            [plan] = neatcore.Spec(task="xor", method=method, settings=SETTINGS, seed=seed).plans()
             if parts := differences(stored(lab.sql, run), undisturbed(plan)):
                 wrong += 1
                 print(f"Run {run} differs in {', '.join(parts)}. {lab.value('error', run)}")
