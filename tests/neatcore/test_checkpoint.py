@@ -22,7 +22,7 @@ RUNS = [
     ("single-pole", "neat", {"population_size": 16, "max_generations": 8}),
     ("noisy-xor", "fd-neat", EVENTFUL),
     ("xor", "adaptive", {"max_generations": 50}),
-    ("double-pole-no-velocity", "adaptive", {"max_generations": 30}),
+    ("double-pole-no-velocity", "adaptive", {"max_generations": 60}),
     ("single-pole", "adaptive", {"max_generations": 8}),
     ("spirals", "adaptive", {"max_generations": 6, "gradient_passes": 30}),
 ]
