@@ -144,7 +144,8 @@ def select(content: bytes, options: TableOptions) -> Selection:
         reasons |= {name: "" for name in counters if not IDENTIFIER.fullmatch(name)}
     reasons |= dict.fromkeys(table.require(options.drop), "by your choice")
     usable = [name for name, reason in reasons.items() if not reason]
-    name = table.require([options.target])[0] if options.target else _guess(usable or table.names)
+    candidates = [columns[name] for name in usable or table.names]
+    name = table.require([options.target])[0] if options.target else _guess(candidates)
     if name not in numbers and _looks_like_classes(columns[name]):
         columns[name] = as_categories(name, _whole_numbers(columns[name]))
     left_out = {other: reason for other, reason in reasons.items() if reason and other != name}
@@ -155,11 +156,13 @@ def select(content: bytes, options: TableOptions) -> Selection:
     return Selection(table, columns, columns[name], left_out, bool(options.target))
 
 
-def _guess(names: list[str]) -> str:
-    by_key = {fold(name): name for name in names}
+def _guess(columns: list[Column]) -> str:
+    by_key = {fold(column.name): column.name for column in columns}
+    # A last column that is mostly blank holds remarks.
+    filled = [c for c in columns if c.kind == "unclear" or c.present.mean() >= 0.5] or columns
     # "y" beside "x" is more likely a coordinate.
     likely = (key for key in TARGET_NAMES if key in by_key and not (key == "y" and "x" in by_key))
-    return by_key.get(next(likely, ""), names[-1])
+    return by_key.get(next(likely, ""), filled[-1].name)
 
 
 def _why_leave_out(column: Column, typed_by_user: bool) -> str:

@@ -30,6 +30,8 @@ class Table:
 
     def __init__(self, content: bytes, options: FileOptions) -> None:
         check_size(len(content))
+        if not content:
+            raise TableError("The file is empty.")
         if content.startswith(OLD_EXCEL):
             raise TableError("This is an old or locked Excel file. Save it as plain XLSX or CSV.")
         if content.startswith(ZIP):

@@ -1,26 +1,35 @@
 """Rows of an XLSX workbook."""
 
 import io
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from typing import IO
+from xml.parsers.expat import ExpatError
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from neatcore.tables.layout import Row, Source
-from neatcore.tables.limits import MAX_UNPACKED_BYTES, TableError, check_shape
+from neatcore.tables.limits import TableError
+from neatcore.tables.workbook_size import check_workbook
 
-# The address of a cell with content; an empty one, kept only for its colour, closes itself.
-FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Za-z]+)(\d+)[^>]*+(?<!/)>""")
-CHUNK_BYTES = 1 << 22
+_DAMAGE = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    ExpatError,
+    EOFError,
+    RuntimeError,
+    ValueError,
+)
 
 
 def read_workbook(content: bytes, sheet_name: str | None) -> Source:
     """The named sheet, or else the visible one with the most cells."""
     try:
-        _check_extent(content)
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            if "xl/workbook.xml" not in archive.namelist():
+                raise TableError("This is not an XLSX workbook. Save the data as CSV, TSV or XLSX.")
+            check_workbook(archive)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         names = [
             sheet.name
@@ -37,47 +46,14 @@ def read_workbook(content: bytes, sheet_name: str | None) -> Source:
             key=lambda sheet: sheet.height * sheet.width,
             default=None,
         )
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except TableError:
+        raise
+    except _DAMAGE as error:
         raise TableError(f"The file is not a readable XLSX workbook ({error}).") from None
     if sheet is None or not sheet.height:
         raise TableError("The workbook is empty.")
     notes = [f"The sheet “{sheet.name}” was read, of {', '.join(names)}."] if names[1:] else []
     return Source(_rows(sheet), notes)
-
-
-def _check_extent(content: bytes) -> None:
-    """Calamine allocates a sheet's whole rectangle, so one far-off cell could exhaust memory."""
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        unpacked = sum(member.file_size for member in archive.infolist())
-        if unpacked > MAX_UNPACKED_BYTES:
-            raise TableError(
-                f"The workbook unpacks to {unpacked / 1e6:,.0f} MB; the limit is "
-                f"{MAX_UNPACKED_BYTES / 1e6:,.0f} MB. Save the sheet as CSV."
-            )
-        if "xl/workbook.xml" not in archive.namelist():
-            raise TableError("This is not an XLSX workbook. Save the data as CSV, TSV or XLSX.")
-        for member in archive.infolist():
-            with archive.open(member) as part:
-                _check_addresses(part)
-
-
-def _check_addresses(part: IO[bytes]) -> None:
-    rows = columns = 0
-    chunk = b""
-    while more := part.read(CHUNK_BYTES):
-        chunk = chunk[-200:] + more
-        if addresses := FILLED_CELL.findall(chunk):
-            letters, numbers = zip(*addresses, strict=True)
-            columns = max(columns, *map(_column_number, set(letters)))
-            rows = max(rows, *map(int, set(numbers)))
-            check_shape(rows, columns)
-
-
-def _column_number(letters: bytes) -> int:
-    number = 0
-    for letter in letters.upper():
-        number = number * 26 + letter - ord("A") + 1
-    return number
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[Row]:

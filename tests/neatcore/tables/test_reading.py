@@ -185,8 +185,52 @@ def test_a_workbook_with_one_far_off_cell_is_refused_before_it_is_loaded():
         read(file.getvalue())
 
 
+def raw_workbook(rows, strings=""):
+    """With its one sheet's rows and its shared strings given as XML."""
+    parts = {
+        "xl/worksheets/sheet1.xml": f"<worksheet><sheetData>{rows}</sheetData></worksheet>",
+        "xl/sharedStrings.xml": f"<sst>{strings}</sst>",
+        "xl/media/image1.png": "\x89PNG",
+    }
+    plain, file = zipfile.ZipFile(io.BytesIO(workbook())), io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, part in ({name: plain.read(name) for name in plain.namelist()} | parts).items():
+            archive.writestr(name, part)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        '<row><c r="A1"><v>1</v></c></row><row><c r="CU1000000"><v>1</v></c></row>',
+        f'<row>{"<c><v>1</v></c>" * 99}</row><row r="1000000"><c><v>1</v></c></row>',
+    ],
+    ids=["with addresses", "without"],
+)
+def test_a_huge_sheet_that_is_nearly_empty_is_refused_before_it_is_loaded(rows):
+    with pytest.raises(TableError, match="reaches row 1,000,000 and column 99"):
+        read(raw_workbook(rows))
+
+
+def test_far_off_cells_that_hold_only_a_colour_are_ignored():
+    rows = "".join(f"<row><c><v>{n}.5</v></c><c><v>{n % 2}</v></c></row>" for n in range(6))
+    coloured = '<row r="1000000"><c r="CU1000000" s="0"/></row>'
+    assert len(read(raw_workbook(rows + coloured)).table) == 6
+
+
+def test_a_long_text_counts_once_for_each_cell_that_shares_it():
+    rows = '<row><c t="s"><v>1</v></c></row>' * 40_000
+    with pytest.raises(TableError, match="unpacks to 1,201 MB"):
+        read(raw_workbook(rows, f"<si><t>a</t></si><si><t>{'b' * 30_000}</t></si>"))
+
+
+def test_the_target_is_not_a_last_column_of_occasional_remarks():
+    content = "x,sick,notes\n" + "1.5,yes,\n2.5,no,\n3.5,no,\n4.5,yes,limps\n5.5,no,fled\n" * 3
+    assert read(content).target.name == "sick"
+
+
 def test_a_workbook_that_expands_hugely_is_refused(monkeypatch):
-    monkeypatch.setattr("neatcore.tables.workbook.MAX_UNPACKED_BYTES", 10**6)
+    monkeypatch.setattr("neatcore.tables.workbook_size.MAX_UNPACKED_BYTES", 10**6)
     file = io.BytesIO(workbook(data=ROWS))
     with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/worksheets/sheet9.xml", " " * 2 * 10**6)
