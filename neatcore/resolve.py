@@ -45,7 +45,9 @@ def resolve_variant(
 
     known = ["method", *Settings.model_fields, *task.Options.model_fields]
     for name in given:
-        if name not in known:
+        if name == "target" and name not in known:
+            report(name, "Only a table has a column to predict.")
+        elif name not in known:
             report(name, unknown("setting", name, known))
     method = str(given["method"].value)
     if method not in METHODS:
@@ -70,7 +72,13 @@ def conflicts(
     if settings.max_generations is None and settings.max_evaluations is None:
         yield "max_generations", "Set a limit on generations or on evaluations."
     if settings.max_evaluations and settings.max_evaluations < settings.population_size:
-        yield "max_evaluations", f"Must cover one generation of {settings.population_size:,}."
+        yield (
+            "max_evaluations",
+            (
+                f"Must cover one generation of {settings.population_size:,}, "
+                f"but is {settings.max_evaluations:,}."
+            ),
+        )
     if settings.perturb_rate + settings.replace_rate > 1 + 1e-9:
         yield "replace_rate", "perturb_rate and replace_rate must add up to at most 1."
     if settings.network == "feed-forward":

@@ -35,6 +35,10 @@ class FeatureReport(BaseModel):
     exact: Estimate | None
     """The share of runs that use the relevant inputs and no other, where those are known."""
 
+    @property
+    def uses_everything(self) -> bool:
+        return all(each.used.value == 1 for each in self.inputs)
+
 
 def stability(selected: NDArray[np.bool_]) -> float | None:
     """Nogueira, Sechidis and Brown's index of a (runs, inputs) table of choices.

@@ -20,7 +20,7 @@ def format_number(number: float | None, share: bool = False) -> str:
 
 
 def format_interval(estimate: Estimate, share: bool = False) -> str:
-    if estimate.low is None:
+    if estimate.low is None or estimate.low == estimate.high:
         return ""
     if estimate.high is None:
         return f"{format_number(estimate.low, share)} or more"

@@ -16,7 +16,7 @@ def export(
         str, typer.Option("--format", metavar="|".join(FORMATS), help="The format to write.")
     ],
 ) -> None:
-    """Write a champion as code or as a diagram, to standard output."""
+    """Print a champion as code or as a diagram."""
     from neatcore.exports.json import read_champion
     from neatcore.problems import unknown
 

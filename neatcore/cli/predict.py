@@ -20,7 +20,7 @@ def predict(
         ),
     ] = None,
 ) -> None:
-    """Write the table with a column of predictions, as CSV, to standard output."""
+    """Print a table as CSV, with a champion's predictions added."""
     from neatcore.cli.request import parse_assignment
     from neatcore.exports.json import read_champion
     from neatcore.tables import FileOptions, load_file, predict_table

@@ -107,8 +107,10 @@ class _Display:
         typer.echo(f"{verb} after {seconds:,.1f} s: {self._counts()}.", err=True)
 
     def _counts(self) -> str:
-        crashes = f", {self.crashed:,} crashed" if self.crashed else ""
-        return f"{self.ended:,}/{self.total:,} runs, {self.solved:,} solved{crashes}"
+        # A count of 0 solved would read as failure on a task that has no success test.
+        counts = {"solved": self.solved, "crashed": self.crashed}
+        more = "".join(f", {count:,} {word}" for word, count in counts.items() if count)
+        return f"{self.ended:,}/{self.total:,} runs{more}"
 
     def _show(self) -> None:
         words = self._counts()

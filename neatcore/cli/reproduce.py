@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from neatcore.cli.errors import refuse, refusing_bad_input
-from neatcore.cli.run import CRASHED, INTERRUPTED, Jobs
+from neatcore.cli.run import AsJson, Jobs
 
 
 def reproduce(
@@ -27,16 +27,14 @@ def reproduce(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write the tables and a spec.toml here.")
     ] = None,
-    as_json: Annotated[
-        bool, typer.Option("--json", help="Print the results as one JSON object.")
-    ] = False,
+    as_json: AsJson = False,
 ) -> None:
-    """Run a published experiment, and print the paper's figures beside ours."""
+    """Repeat a paper's experiment, beside its published figures."""
     from neatcore.analysis import Design
     from neatcore.analysis.reproductions import REPRODUCTIONS, Sample
     from neatcore.cli.progress import run_with_progress
     from neatcore.cli.reproduction_report import print_report, report_on
-    from neatcore.cli.results import print_crashes, print_json
+    from neatcore.cli.results import conclude, print_json
     from neatcore.problems import unknown
     from neatcore.reporting.files import result_files
     from neatcore.reporting.findings import Findings
@@ -60,18 +58,16 @@ def reproduce(
             samples[outcome.plan.variant].runs.append(outcome.result)
     report = report_on(paper, spec.runs, list(samples.values()))
 
-    if as_json:
-        print_json(findings, outcomes, reproduction=report.model_dump(mode="json"))
-    else:
-        print_report(report)
-    if folder:
-        with refusing_bad_input():
-            folder.write("spec.toml", [resolved_toml(spec, variants)])
-            folder.write("reproduction.json", [report.model_dump_json(indent=1)])
-            for file, content in result_files(spec, findings, outcomes).items():
-                folder.write(file, content())
-        typer.echo(f"Results are in {folder.path}.", err=True)
-    if findings.crashes:
-        print_crashes(findings.crashes)
-    if findings.unfinished or findings.crashes:
-        raise typer.Exit(INTERRUPTED if findings.unfinished else CRASHED)
+    def save(folder: ResultsFolder) -> None:
+        folder.write("spec.toml", [resolved_toml(spec, variants)])
+        folder.write("reproduction.json", [report.model_dump_json(indent=1)])
+        for file, content in result_files(spec, findings, outcomes).items():
+            folder.write(file, content())
+
+    def show() -> None:
+        if as_json:
+            print_json(findings, outcomes, reproduction=report.model_dump(mode="json"))
+        else:
+            print_report(report)
+
+    conclude(findings, folder, save, show)

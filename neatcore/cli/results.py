@@ -4,17 +4,41 @@ import json
 import shutil
 import textwrap
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import typer
 
 from neatcore.analysis import format_number
+from neatcore.cli.errors import refusing_bad_input
 from neatcore.outcome import Outcome
 from neatcore.reporting.findings import Findings
+from neatcore.reporting.folder import ResultsFolder
 from neatcore.result import RunResult
+
+CRASHED, INTERRUPTED = 1, 130
 
 _MOST_NAMES = 12
 _MOST_CAUSES = 5
+
+
+def conclude(
+    findings: Findings,
+    folder: ResultsFolder | None,
+    save: Callable[[ResultsFolder], None],
+    show: Callable[[], None],
+) -> None:
+    """Neither a full disk nor a closed pipe, as under `head`, loses the other copy of results."""
+    try:
+        show()
+    finally:
+        if folder:
+            with refusing_bad_input():
+                save(folder)
+            typer.echo(f"Results are in {folder.path}.", err=True)
+    if findings.crashes:
+        _print_crashes(findings.crashes)
+    if findings.unfinished or findings.crashes:
+        raise typer.Exit(INTERRUPTED if findings.unfinished else CRASHED)
 
 
 def print_json(findings: Findings, outcomes: Iterable[Outcome], **more: object) -> None:
@@ -49,7 +73,7 @@ def print_results(findings: Findings, outcomes: Sequence[Outcome]) -> None:
         typer.echo(textwrap.fill(text, width, break_on_hyphens=False))
 
 
-def print_crashes(crashes: Sequence[Outcome]) -> None:
+def _print_crashes(crashes: Sequence[Outcome]) -> None:
     """On standard error: the first crash in full, then the commonest causes."""
     if trace := crashes[0].error.partition("\n")[2].strip():
         typer.echo(trace, err=True)

@@ -7,11 +7,10 @@ import typer
 
 from neatcore.cli.errors import refusing_bad_input
 
-CRASHED, INTERRUPTED = 1, 130
-
 Jobs = Annotated[
     int | None, typer.Option(min=1, metavar="N", help="Cores to use in all. By default, every one.")
 ]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the results as one JSON object.")]
 
 
 def run(
@@ -50,9 +49,7 @@ def run(
         Path | None,
         typer.Option(metavar="DIR", help="Write champions, tables and a spec.toml here."),
     ] = None,
-    as_json: Annotated[
-        bool, typer.Option("--json", help="Print the results as one JSON object.")
-    ] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Evolve networks for a task, and print how well they do."""
     from neatcore.cli.request import parse_request
@@ -64,7 +61,7 @@ def run(
     from neatcore.analysis import Design
     from neatcore.batch import plan_of
     from neatcore.cli.progress import run_with_progress
-    from neatcore.cli.results import print_crashes, print_json, print_results
+    from neatcore.cli.results import conclude, print_json, print_results
     from neatcore.reporting.files import result_files
     from neatcore.reporting.findings import Findings
     from neatcore.reporting.folder import ResultsFolder
@@ -78,13 +75,10 @@ def run(
         folder = ResultsFolder.create(out) if out else None
     outcomes = run_with_progress(plans, jobs, folder, origin)
     findings = Findings(Design.of(spec), spec.resolve(), outcomes)
-    (print_json if as_json else print_results)(findings, outcomes)
-    if folder:
-        with refusing_bad_input():
-            folder.write("spec.toml", [request.as_toml(folder.path)])
-            folder.finish(result_files(spec, findings, outcomes), len(outcomes))
-        typer.echo(f"Results are in {folder.path}.", err=True)
-    if findings.crashes:
-        print_crashes(findings.crashes)
-    if findings.unfinished or findings.crashes:
-        raise typer.Exit(INTERRUPTED if findings.unfinished else CRASHED)
+
+    def save(folder: ResultsFolder) -> None:
+        folder.write("spec.toml", [request.as_toml(folder.path)])
+        folder.finish(result_files(spec, findings, outcomes), len(outcomes))
+
+    show = print_json if as_json else print_results
+    conclude(findings, folder, save, lambda: show(findings, outcomes))

@@ -44,13 +44,14 @@ def lay_out(champion: Champion) -> Layout:
         for place, node in enumerate(ids)
     }
     neighbours = defaultdict(list)
-    for link in links:
+    enabled = [link for link in links if link.enabled]
+    for link in enabled:
         neighbours[link.source].append(link.target)
         neighbours[link.target].append(link.source)
     for _ in range(_SWEEPS):
         for index, ids in enumerate(members[1:-1], start=1):
             wanted = {node: fmean(row[n] for n in neighbours[node] or [node]) for node in ids}
-            row |= _place(wanted, _passing_rows(index, links, column, row), rows)
+            row |= _place(wanted, _passing_rows(index, enabled, column, row), rows)
     return Layout(nodes, links, column, row, len(members), rows, len(champion.nodes) - len(nodes))
 
 

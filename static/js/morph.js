@@ -4,7 +4,8 @@ function patch(old, next) {
   if (old.nodeName !== next.nodeName || old.id !== next.id) return old.replaceWith(next);
   if (old.isEqualNode(next)) return;
   if (old.nodeType !== Node.ELEMENT_NODE) return void (old.nodeValue = next.nodeValue);
-  if (old.dataset.chart && old.dataset.chart === next.dataset.chart) return;
+  // A chart, or an element with a feed of its own, is filled by the page and not by the server.
+  if (["chart", "feed"].some((key) => old.dataset[key] && old.dataset[key] === next.dataset[key])) return;
   if (old.nodeName === "DETAILS") next.open = old.open;
   for (const name of old.getAttributeNames()) {
     if (!next.hasAttribute(name)) old.removeAttribute(name);

@@ -9,6 +9,7 @@ const AXIS = {
   zerolinecolor: "var(--line-strong)",
   zeroline: false,
   automargin: true,
+  ticklabelstandoff: 5,
   exponentformat: "SI",
   title: { standoff: 10, font: { size: FONT_SIZE } },
 };

@@ -100,6 +100,7 @@ def episode_figure(replay: Replay) -> Figure:
             "title": {"text": label(unit), "font": {"size": 11}},
             "domain": [top - height, top],
             "nticks": 3,
+            "ticklabelstandoff": 2,
             "tickfont": {"size": 10},
             "tickformat": ".2~g",
             "hoverformat": ".3~g",

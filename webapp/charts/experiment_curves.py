@@ -7,7 +7,7 @@ import numpy as np
 
 from neatcore.analysis import curves
 from neatcore.analysis.reproductions import Sample
-from webapp.charts.figures import Figure, Trace, band, figure, label, line, series, soft
+from webapp.charts.figures import Figure, Trace, band, figure, label, line, log_axis, series, soft
 
 MOST_SINGLE_RUNS = 100
 
@@ -29,6 +29,7 @@ def fitness(
 ) -> Figure:
     """Each variant's median and quartiles, and its curves in `unfinished`."""
     until, traces = _longest(variants), []
+    medians: list[float] = []
     for index, (variant, going) in enumerate(zip(variants, unfinished, strict=True)):
         name, colour, group = variant.name, series(index), {"legendgroup": str(index)}
         if single_runs:
@@ -40,12 +41,20 @@ def fitness(
             traces += _bundle(ended, f"{name} (single runs)", soft(colour, 0.35), style, group)
         middle = curves.fitness_band(variant.runs, until)
         if middle:
+            medians += [middle.median[0], middle.median[-1]]
             traces += band(middle.evaluations, middle.q1, middle.q3, name, colour, **group)
             traces.append(line(middle.evaluations, middle.median, name, colour, **group))
         style, legend = {"width": 1.5, "dash": "dot"}, {"showlegend": not middle}
         traces += _bundle(going, f"{name} (unfinished)", colour, style, group | legend)
-    axis = budget_axis(log_scale)
-    return figure(traces, "Evaluations", "Best fitness so far", xaxis=axis, **_legend(variants))
+    scale = log_axis(min(medians, default=None), max(medians, default=None))
+    return figure(
+        traces,
+        "Evaluations",
+        "Best fitness so far" + " (logarithmic)" * bool(scale),
+        xaxis=budget_axis(log_scale),
+        yaxis={"type": "linear"} | scale,
+        **_legend(variants),
+    )
 
 
 def share_solved(variants: Sequence[Sample], log_scale: bool) -> Figure:

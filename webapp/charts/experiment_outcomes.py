@@ -11,7 +11,17 @@ from neatcore.analysis import Design, Estimate, FeatureReport, Measure
 from neatcore.analysis.reproductions import Sample
 from neatcore.analysis.summary import typical
 from webapp.charts.experiment_curves import budget_axis
-from webapp.charts.figures import MUTED, Figure, Trace, figure, label, line, series, soft
+from webapp.charts.figures import (
+    MUTED,
+    Figure,
+    Trace,
+    figure,
+    label,
+    line,
+    series,
+    soft,
+    whole_ticks,
+)
 
 # In one chart. With more runs than this, only the outliers are dots.
 MOST_DOTS = 400
@@ -39,7 +49,9 @@ def distribution(variants: Sequence[Sample], measure: Measure) -> Figure:
         for index, variant in enumerate(variants)
         for trace in _box(variants, index, measure.known(variant.runs)[1])
     ]
-    return _boxes(traces, variants, measure.title, {})
+    values = np.concatenate([[], *(trace["x"] for trace in traces)])
+    counts = measure.key in ("links", "hidden_nodes") and len(values)
+    return _boxes(traces, variants, measure.title, whole_ticks(np.ptp(values)) if counts else {})
 
 
 def sweep(
@@ -91,7 +103,7 @@ def inputs(report: FeatureReport | None) -> Figure:
         [bars],
         "Champions that use the input",
         xaxis={"tickformat": ".0%", "range": [0, 1.02]},
-        yaxis={"type": "category", "autorange": "reversed", "ticklabelstandoff": 6, **names},
+        yaxis={"type": "category", "autorange": "reversed", **names},
         height=max(220, 70 + 26 * len(top)),
     )
 
@@ -123,7 +135,7 @@ def _box(variants: Sequence[Sample], index: int, values: Any) -> list[Trace]:
         "jitter": 0.7,
         "line": {"color": series(index), "width": 1.5},
         "fillcolor": soft(series(index)),
-        "marker": {"size": 4, "opacity": 0.6},
+        "marker": {"size": 8 if len(values) < 15 else 5, "opacity": 0.6},
         "hoverinfo": "x",
     }
     return [box]
@@ -138,7 +150,6 @@ def _boxes(
         "range": [len(variants) - 0.5, -0.5],
         "showgrid": False,
         "fixedrange": True,
-        "ticklabelstandoff": 6,
     }
     height = max(240, 70 + 52 * len(variants))
     return figure(traces, title, xaxis=xaxis, yaxis=names, showlegend=False, height=height)

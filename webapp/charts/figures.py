@@ -16,6 +16,7 @@ Trace = dict[str, Any]
 Figure = dict[str, Any]
 
 SERIES_COLOURS = 8
+LOG_RATIO = 200
 MUTED = "var(--muted)"
 
 
@@ -34,6 +35,23 @@ def label(text: object) -> str:
     `figure`, `line` and `band` apply this to the titles and names that they are given.
     """
     return html.escape(str(text), quote=False).replace("%{", "&#37;{")
+
+
+def whole_ticks(span: float) -> dict[str, Any]:
+    """For an axis of counts, which Plotly would mark in fractions when it is short."""
+    return {"tickformat": ",d"} | ({"dtick": 1} if span < 10 else {})
+
+
+def log_axis(low: float | None, high: float | None) -> dict[str, Any]:
+    """A logarithmic axis if a linear one would hide how fitness starts; otherwise nothing."""
+    if not (low and high and 0 < low < high / LOG_RATIO):
+        return {}
+    return {
+        "type": "log",
+        "dtick": 1,
+        "tickformat": ",~r",
+        "autorangeoptions": {"clipmin": low / 3},
+    }
 
 
 def figure(traces: Iterable[Trace], x: str = "", y: str = "", **layout: Any) -> Figure:

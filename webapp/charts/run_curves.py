@@ -8,10 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from webapp.charts.figures import Figure, Trace, band, figure, line, series
-
-# From this ratio between the best fitness and the first mean, a linear axis would hide the start.
-LOG_RATIO = 200
+from webapp.charts.figures import Figure, Trace, band, figure, line, log_axis, series, whole_ticks
 
 
 def fitness_figure(rows: np.ndarray, first_mean: float | None, best: float | None) -> Figure:
@@ -22,12 +19,9 @@ def fitness_figure(rows: np.ndarray, first_mean: float | None, best: float | Non
         line(x, rows["best"], "Best", series(1), line={"width": 1.5}, legendrank=2),
         line(x, rows["best_so_far"], "Best so far", series(0), line={"width": 2.5}, legendrank=1),
     ]
-    title = "Fitness"
-    axis: dict[str, Any] = {"type": "linear", "hoverformat": ",.6~r"}
-    if first_mean and best and 0 < first_mean < best / LOG_RATIO:
-        title = "Fitness (logarithmic)"
-        axis |= {"type": "log", "dtick": 1, "autorangeoptions": {"clipmin": first_mean / 3}}
-    return _by_generation(traces, title, axis)
+    scale = log_axis(first_mean, best)
+    axis = {"type": "linear", "hoverformat": ",.6~r"} | scale
+    return _by_generation(traces, x, "Fitness (logarithmic)" if scale else "Fitness", axis)
 
 
 def size_figure(rows: np.ndarray) -> Figure:
@@ -38,7 +32,7 @@ def size_figure(rows: np.ndarray) -> Figure:
         line(x, rows["best_hidden"], "Hidden nodes: best", series(1)),
         line(x, rows["mean_hidden"], "Hidden nodes: mean", series(1), line=dotted),
     ]
-    return _by_generation(traces, "Count", {"rangemode": "tozero", "hoverformat": ",.4~r"})
+    return _by_generation(traces, x, "Count", {"rangemode": "tozero", "hoverformat": ",.4~r"})
 
 
 def sparkline(points: Sequence[tuple[int, float]]) -> str:
@@ -52,7 +46,6 @@ def sparkline(points: Sequence[tuple[int, float]]) -> str:
     )
 
 
-def _by_generation(traces: list[Trace], title: str, axis: dict[str, Any]) -> Figure:
-    return figure(
-        traces, "Generation", title, yaxis=axis, xaxis={"tickformat": ",d"}, hovermode="x unified"
-    )
+def _by_generation(traces: list[Trace], x: np.ndarray, title: str, axis: dict[str, Any]) -> Figure:
+    ticks = whole_ticks(x.max(initial=0))
+    return figure(traces, "Generation", title, xaxis=ticks, yaxis=axis, hovermode="x unified")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from webapp.charts.figures import Figure, Trace, figure
+from webapp.charts.figures import Figure, Trace, figure, whole_ticks
 
 
 class Shade(NamedTuple):
@@ -23,8 +23,8 @@ BRIGHT = Shade("1 SD above the mean", "var(--species-bright)")
 BRIGHTEST = Shade("2 SD above", "var(--species-brightest)")
 EXTINCT = Shade("Dying out", "var(--species-extinct)")
 
-# Percent of the population. Where more died out between two generations that are far apart, wedges
-# would cover the picture, so the later generation is drawn by itself as a row of blocks.
+# Where more than this percentage of the population died out, wedges would cover the picture, so the
+# later generation is drawn by itself as a row of blocks. One species dying alone keeps its wedge.
 MOST_LOST = 15
 
 
@@ -60,7 +60,8 @@ def species_patches(
         numbers, sizes = rows["species"][here].tolist(), rows["size"][here]
         below = dict(zip(numbers, (100 * sizes / sizes.sum()).tolist(), strict=True))
         level = dict(zip(numbers, levels[here].tolist(), strict=True))
-        if not above or (generation > top + 1 and _lost(above, below) > MOST_LOST):
+        lost = [share for number, share in above.items() if number not in below]
+        if not above or (sum(lost) > MOST_LOST and (len(lost) > 1 or generation > top + 1)):
             above = below
         upper = lower = 0.0
         for number in sorted(above | below):
@@ -76,10 +77,6 @@ def species_patches(
     return patches
 
 
-def _lost(above: dict[int, float], below: dict[int, float]) -> float:
-    return sum(share for number, share in above.items() if number not in below)
-
-
 def species_figure(rows: np.ndarray, fitness: np.ndarray, minimise: bool) -> Figure:
     if not len(rows):
         return figure([])
@@ -87,7 +84,7 @@ def species_figure(rows: np.ndarray, fitness: np.ndarray, minimise: bool) -> Fig
     traces = [_fill(shade, patches) for shade in (ORDINARY, BRIGHT, BRIGHTEST, EXTINCT)]
     borders = [[(right, y) for y, _, right in patch.edges] for patch in patches]
     # The more lines there are, the finer each must be to leave the shades visible.
-    border = {"color": EXTINCT.colour, "width": float(np.clip(700 / len(rows), 0.2, 0.9))}
+    border = {"color": "var(--surface)", "width": float(np.clip(700 / len(rows), 0.2, 0.9))}
     traces += [_paths(borders, line=border, showlegend=False), _hover(rows)]
     span = [rows["generation"][-1], rows["generation"][0] - 1]
     return figure(
@@ -95,7 +92,7 @@ def species_figure(rows: np.ndarray, fitness: np.ndarray, minimise: bool) -> Fig
         "Share of the population",
         "Generation",
         xaxis={"range": [0, 100], "fixedrange": True, "ticksuffix": "%", "showgrid": False},
-        yaxis={"range": span, "tickformat": ",d", "showgrid": False},
+        yaxis={"range": span, "showgrid": False} | whole_ticks(span[0] - span[1]),
         legend={"itemclick": False, "itemdoubleclick": False},
         hovermode="closest",
         hoverdistance=60,

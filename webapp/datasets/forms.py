@@ -47,6 +47,7 @@ class ReadingForm(forms.Form):
 class FileForm(ReadingForm):
     file = forms.FileField(
         label="CSV, TSV or XLSX file",
+        help_text="Choose one, or drop it on the box.",
         widget=forms.FileInput({"accept": ACCEPTED, "data-most-bytes": tables.MAX_BYTES}),
     )
 

@@ -65,6 +65,12 @@ class Results:
         ]
 
     @property
+    def trusted_columns(self) -> list[str]:
+        """Those that matter in most runs. One run is too few to tell."""
+        peers = len(self.peers)
+        return [column["name"] for column in self.columns if column["runs"] > peers / 2 > 0.5]
+
+    @property
     def more_columns(self) -> int:
         return max(0, len({name for run in self.runs for name in run.inputs_used}) - MOST_COLUMNS)
 

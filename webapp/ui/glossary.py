@@ -21,8 +21,8 @@ GLOSSARY = {
         "baseline: 0.5 is a tie. d is the mean gain per fold in standard deviations: 0 is a tie."
     ),
     "evaluation": (
-        "One scoring of one network. Evaluations measure the cost of a search whatever the "
-        "computer, so fewer is better."
+        "One trial of one network on the task. Evaluations measure the cost of a search whatever "
+        "the computer, so fewer is better."
     ),
     "excess": "A gene that only one of two networks has, newer than all the genes of the other.",
     "experiment": "One task, tried with one or more variants and repeated over seeds and folds.",
@@ -40,7 +40,7 @@ GLOSSARY = {
         "One round of evolution: every network is scored, then the better ones breed the next "
         "population."
     ),
-    "hidden node": "A node between inputs and outputs. Evolution adds them one at a time.",
+    "hidden node": "A node between inputs and outputs. Evolution adds them where they help.",
     "holm’s correction": (
         "Making several tests gives luck several chances. This raises each p so that the chance "
         "of any false alarm among them stays below 5%."
@@ -64,7 +64,10 @@ GLOSSARY = {
         "into outputs (what it does)."
     ),
     "p": "How often luck alone would give a difference this large if there were really none.",
-    "population": "All the networks that are alive in one generation.",
+    "population": (
+        "All the networks that are alive in one generation. The default method starts with few, "
+        "and adds more when progress stalls."
+    ),
     "recurrent": "A link that carries a value from the step before, which gives a network memory.",
     "run": "One evolution from start to finish, with one variant, one seed and one fold.",
     "seed": "The number that fixes a run's random choices. The same seed gives the same run.",

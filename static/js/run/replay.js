@@ -36,6 +36,7 @@ export class Replay {
     this.player.pause();
     this.replay = replay;
     this.canvas.hidden = this.player.slider.parentElement.hidden = !replay;
+    this.canvas.dataset.scene = replay?.scene ?? "";
     this.scene = SCENES[replay?.scene] ?? gauges;
     this.key.textContent = replay ? this.scene.key : (problem ?? "There is no episode to show.");
     if (!replay) return;

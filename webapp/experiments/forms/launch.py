@@ -167,6 +167,8 @@ class LaunchForm(SettingsForm):
         else:
             label = "Values, separated by commas" if many else "Value"
             self.fields[value] = text_field(label, knob.help() if knob else "")
+        if knob:
+            self.titles[value] = knob.title
         return Row(prefix, self[key], self[value])
 
     def _variant(self, prefix: str) -> VariantRows:

@@ -9,6 +9,15 @@ from webapp.accounts.models import LabPolicy, User
 from webapp.datasets.models import Dataset
 from webapp.experiments.services import TABLE_TASK
 
+ENVIRONMENTS = {
+    "Acrobot-v1": "Swing the tip of a two-jointed pendulum above a line.",
+    "CartPole-v1": "Keep a pole upright on a cart for 500 steps.",
+    "LunarLander-v3": "Land a craft between two flags with three engines.",
+    "MountainCar-v0": "Rock a weak car out of a valley, pushing left or right.",
+    "MountainCarContinuous-v0": "Rock a weak car out of a valley, with as little force as will do.",
+    "Pendulum-v1": "Swing a pendulum up, and hold it there.",
+}
+
 
 @dataclass(frozen=True)
 class Offer:
@@ -38,5 +47,7 @@ def offers(person: User) -> dict[str, list[Offer]]:
             Offer(TABLE_TASK, table.name, f"{table.filename}, from {table.owner}", table)
             for table in tables.defer("preview")
         ],
-        "environments": [Offer(f"gym:{name}", name) for name in environments],
+        "environments": [
+            Offer(f"gym:{name}", name, ENVIRONMENTS.get(name, "")) for name in environments
+        ],
     }

@@ -21,6 +21,8 @@ class SettingsForm(forms.Form):
         self.settings = knobs_of(neatcore.Settings)
         self.places: dict[tuple[str | int, ...], str] = {}
         """The field that stands for each path into the spec."""
+        self.titles: dict[str, str] = {}
+        """For fields whose label says little away from its place."""
 
     def text(self, name: str) -> str:
         return self.data.get(name, "").strip()
@@ -49,6 +51,9 @@ class SettingsForm(forms.Form):
 
     def changed_settings(self) -> list[BoundField]:
         return [field for field in self.bound(self.settings.values()) if field.data or field.errors]
+
+    def faulty_fields(self) -> list[tuple[BoundField, str]]:
+        return [(f, self.titles.get(f.name, str(f.label))) for f in self if f.errors]
 
     def launch_key(self, request: object) -> str:
         """The same for a double click, but not for a form that was gone back to and changed."""

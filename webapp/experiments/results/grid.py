@@ -1,6 +1,8 @@
 """Every run of an experiment as a small square, coloured by its state."""
 
 from collections import Counter
+from itertools import accumulate, pairwise
+from math import ceil
 from typing import NamedTuple
 
 from django.db.models import F, Window
@@ -14,6 +16,7 @@ MOST_SQUARES = 8000
 # Up to this many, squares are large enough to tap, and the keyboard stops at each.
 MOST_LARGE_SQUARES = 200
 MOST_MEDIUM_SQUARES = 2000
+MOST_SQUARES_TO_SCALE = 92  # four rows on the home page
 
 STATES = {
     "solved": "Solved",
@@ -60,11 +63,24 @@ def run_grid(experiment: Experiment, solvable: bool) -> Grid:
             f'<a href="{before}{pk}{after}" class="{state}" title="{title}"{focus}></a>'
         )
 
-    counts = Counter(experiment.counts)
-    counts.update(solved=experiment.solved_count, finished=-experiment.solved_count)
+    counts = _by_state(experiment)
     return Grid(
         rows=[GridRow(variant, mark_safe("".join(squares[variant.pk]))) for variant in variants],
         legend=[(state, title, counts[state]) for state, title in titles.items() if counts[state]],
         size="large" if large else "medium" if len(rows) <= MOST_MEDIUM_SQUARES else "tiny",
         left_out=max(0, experiment.run_count - len(rows)),
     )
+
+
+def squares_to_scale(experiment: Experiment) -> list[str]:
+    """A state for each run or, where there are too many to draw, for each few."""
+    counts, drawn = _by_state(experiment), min(experiment.run_count, MOST_SQUARES_TO_SCALE)
+    ends = accumulate(counts[state] for state in STATES)
+    marks = [0, *(ceil(end * drawn / max(experiment.run_count, 1)) for end in ends)]
+    return [s for s, span in zip(STATES, pairwise(marks), strict=True) for _ in range(*span)]
+
+
+def _by_state(experiment: Experiment) -> Counter[str]:
+    counts = Counter(experiment.counts)
+    counts.update(solved=experiment.solved_count, finished=-experiment.solved_count)
+    return counts

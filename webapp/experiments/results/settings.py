@@ -1,9 +1,10 @@
 """Where variants differ and where they agree, and which settings a sweep varied."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from neatcore import Settings, Spec
+from webapp.experiments.forms.knobs import as_text
 from webapp.experiments.results.study import Arm
 
 # Beyond this many variants they read better as rows than as columns.
@@ -29,13 +30,8 @@ def setting_heading(key: str) -> Heading:
 
 
 def show_value(value: Any) -> str:
-    if isinstance(value, bool):
-        return "on" if value else "off"
-    if isinstance(value, Mapping):
-        value = [f"{key}: {item}" for key, item in value.items()]
-    if isinstance(value, list):
-        value = ", ".join(map(str, value))
-    return "none" if value in (None, "") else str(value)
+    """As the launch form takes it, but a list without its brackets."""
+    return (", ".join(map(as_text, value)) if isinstance(value, list) else as_text(value)) or "none"
 
 
 def _values(arms: Sequence[Arm]) -> dict[str, list[str]]:

@@ -70,7 +70,7 @@ def behaviour(request: HttpRequest, pk: int, generation: int) -> HttpResponse:
     if not (replays or has_surface(champion)) or (table and not _may_plot(request, table)):
         return feed_response()
     try:
-        with closing(neatcore.build_task(run.plan(), data=table and table.read())) as task:
+        with closing(neatcore.build_task(run.plan(), data=table.read() if table else None)) as task:
             return feed_response(**_shown(task, champion))
     except Exception as error:  # A task from another package can raise anything.
         logger.exception("Run %d could not be replayed", run.pk)

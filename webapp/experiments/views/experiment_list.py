@@ -12,6 +12,7 @@ from webapp.accounts import access
 from webapp.experiments.listing import search
 from webapp.experiments.models import Experiment, Status, Tag
 from webapp.experiments.results.grid import STATES
+from webapp.experiments.results.headlines import headlines
 from webapp.experiments.views.sorting import columns
 
 _EXPERIMENT_COLUMNS = {
@@ -19,7 +20,7 @@ _EXPERIMENT_COLUMNS = {
     "task": "Task",
     "status": "State",
     "runs": "Runs",
-    "solved": "Solved",
+    "solved": "Result",
     "owner": "Owner",
     "launched": "Launched",
 }
@@ -54,14 +55,16 @@ def experiment_list(request: HttpRequest) -> HttpResponse:
         .values_list("owner__username", flat=True)
         .distinct(),
     }
+    page = Paginator(found, 25).get_page(request.GET.get("page"))
     context = {
-        "page": Paginator(found, 25).get_page(request.GET.get("page")),
+        "page": page,
+        "rows": headlines(page),
         "asked": asked,
         "filtered": any(value for name, value in asked.items() if name != "sort"),
         "filters": [
             (name, word, asked[name], options) for (name, word), options in filters.items()
         ],
-        "columns": columns(_EXPERIMENT_COLUMNS, asked["sort"] or "-launched", {"runs", "solved"}),
+        "columns": columns(_EXPERIMENT_COLUMNS, asked["sort"] or "-launched", {"runs"}),
     }
     return render(request, "experiments/list.html", context)
 

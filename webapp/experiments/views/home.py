@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from django.db.models import OuterRef, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -12,12 +13,16 @@ from webapp.accounts.access import can_create, readable
 from webapp.charts.feed import feed_response
 from webapp.charts.run_curves import sparkline
 from webapp.experiments import samples
-from webapp.experiments.models import ACTIVE, Experiment, Run
+from webapp.experiments.models import ACTIVE, Experiment, Run, Status
+from webapp.experiments.results.grid import squares_to_scale
+from webapp.experiments.results.headlines import headlines
 from webapp.workers.queue import queue_places
 from webapp.workers.roster import roster
 
 MOST_ACTIVE = 24
 MOST_RECENT = 10
+MOST_CHAMPIONS = 3
+MOST_LINKS = 500  # in a champion that is shown small
 SPARKLINE_POINTS = 40
 
 
@@ -34,7 +39,8 @@ STARTERS = [
         "poles",
         "Balance two poles",
         "Evolve a network that keeps two poles upright on one cart, then watch it at work.",
-        {"task": "double-pole"},
+        # The default method is done in so few generations that there would be little to watch.
+        {"task": "double-pole", "method": "neat"},
     ),
     Starter(
         "xor",
@@ -44,15 +50,14 @@ STARTERS = [
     ),
     Starter(
         "compare",
-        "Compare three settings",
-        "Does a larger population pay? Try three sizes on 30 seeds each, with a statistical test.",
+        "Race three methods",
+        "Which balances two poles soonest? Run each on 30 seeds, with a statistical test.",
         {
-            "task": "xor",
-            "method": "neat",
-            "name": "Population size on XOR",
+            "task": "double-pole",
+            "name": "Three methods on the double pole",
             "runs": "30",
-            "sweep-1-key": "population_size",
-            "sweep-1-value": "50, 150, 450",
+            "sweep-1-key": "method",
+            "sweep-1-value": "neat, nonmating, adaptive",
         },
     ),
 ]
@@ -73,7 +78,7 @@ def _context(request: HttpRequest) -> dict[str, Any]:
     visible = readable(Experiment, request.user)
     under_way = readable(Run, request.user).filter(status__in=ACTIVE)
     active_ids = set(under_way.order_by().values_list("experiment_id", flat=True).distinct())
-    listed = visible.with_counts().select_related("owner")
+    listed = readable(Experiment.objects.with_counts(), request.user).select_related("owner")
     places = queue_places()
     # A run that takes turns with others counts as running, instead of flitting to the queue.
     begun_runs = under_way.filter(started_at__isnull=False).select_related("variant")
@@ -88,10 +93,20 @@ def _context(request: HttpRequest) -> dict[str, Any]:
         "running": list(_tiles(sorted(begun, key=lambda each: each.pk), running)),
         "queue": [(places.get(each.pk, 1), each) for each in active if each not in begun],
         "unlisted": len(order[MOST_ACTIVE:]),
-        "recent": [found[pk] for pk in recent_ids if pk in found],
+        "champions": _champions(recent_ids),
+        "recent": headlines([found[pk] for pk in recent_ids if pk in found]),
         "roster": roster(),
         "starters": STARTERS if can_create(request.user) else [],
     }
+
+
+def _champions(experiment_ids: list[int]) -> list[Run]:
+    """One finished run of each of the newest experiments, and a solved one if there is any."""
+    finished = Run.objects.filter(experiment=OuterRef("pk"), status=Status.FINISHED)
+    chosen = Subquery(finished.order_by("-solved").values("pk")[:1])
+    ids = Experiment.objects.filter(pk__in=experiment_ids).annotate(run=chosen).values("run")
+    runs = Run.objects.filter(pk__in=ids, links__lte=MOST_LINKS).select_related("experiment")
+    return list(runs.order_by("-experiment_id")[:MOST_CHAMPIONS])
 
 
 def _tiles(experiments: list[Experiment], running: dict[int, Run]) -> Iterator[dict[str, Any]]:
@@ -104,4 +119,5 @@ def _tiles(experiments: list[Experiment], running: dict[int, Run]) -> Iterator[d
             "run": run,
             "done": min(1, ended / max(experiment.run_count, 1)),
             "curve": sparkline(curves[run.pk]) if run else "",
+            "squares": squares_to_scale(experiment),
         }
