@@ -7,5 +7,5 @@ from sklearn.pipeline import make_pipeline
 
 from neatcore import NEATClassifier
 
-model = make_pipeline(SelectKBest(k=6), NEATClassifier(max_evaluations=5000, random_state=0))
+model = make_pipeline(SelectKBest(k=6), NEATClassifier(max_evaluations=1000, random_state=0))
 print(f"Accuracy: {cross_val_score(model, *load_wine(return_X_y=True), cv=3).mean():.2f}")

@@ -11,12 +11,12 @@ import neatcore
 random = np.random.default_rng(1)
 search = neatcore.Search.create(["crowd"], ["spot"], noisy=True, unbounded=True)
 
-while search.evaluations < 10_000:
+while search.evaluations < 3000:
     sellers = search.ask()
     crowds = random.random(100)
     spots = sellers.activate_rows(crowds[:, None])[:, :, 0]  # by seller and day
-    rivals = random.permuted(spots, axis=0)
-    lead = np.sign(rivals - spots) * ((spots + rivals) / 2 - crowds)
-    search.tell(np.clip(0.5 + lead, 0, 1).mean(axis=1))  # each seller's share of the customers
+    own, rival = spots[:, None], spots[None, :]  # everyone plays everyone
+    lead = np.sign(rival - own) * ((own + rival) / 2 - crowds)
+    search.tell(np.clip(0.5 + lead, 0, 1).mean(axis=(1, 2)))  # each seller's share of customers
 
 print(f"With the crowd at 0.7, the best seller stands at {search.best.predict([0.7])[0]:.1f}")

@@ -44,7 +44,7 @@ class Link(_Model):
     weight: float
     enabled: bool = True
     recurrent: bool = False
-    """The link closed a loop or leaves an output. All other links run forward in the order of the nodes."""
+    """It closed a loop or leaves an output. Other links run forward in the order of the nodes."""
 
 
 class Champion(_Model):

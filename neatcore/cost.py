@@ -12,6 +12,7 @@ MEMORY_LIMIT = 4e9
 _BYTES_PER_LINK = 120  # parents, offspring, programs and a checkpoint
 _GROWTH_LINKS = 25
 _SECONDS_PER_LINK = 4e-8
+_SECONDS_PER_CELL = 1.5e-9  # of a table, in one evaluation
 
 
 class Estimate(NamedTuple):
@@ -32,7 +33,8 @@ def memory_needed(settings: Settings, inputs: int, outputs: int) -> float:
     return settings.population_size * _links(settings, inputs, outputs) * _BYTES_PER_LINK
 
 
-def estimate(spec: "Spec") -> Estimate:
+def estimate(spec: "Spec", rows: int = 0, columns: int = 0) -> Estimate:
+    """A table's cost lies in its `rows` and input `columns`, which its spec does not tell."""
     task = find_task(spec.task)
     runs, seconds, memory = 0, 0.0, 0.0
     for variant in spec.resolve():
@@ -42,8 +44,11 @@ def estimate(spec: "Spec") -> Estimate:
             (settings.max_generations or float("inf")) * settings.population_size,
             settings.max_evaluations or float("inf"),
         )
-        breeding = _links(settings, *task.size(options)) * _SECONDS_PER_LINK
+        inputs, outputs = task.size(options)
+        size = columns or inputs, outputs
+        breeding = _links(settings, *size) * _SECONDS_PER_LINK
+        scoring = task.seconds_per_evaluation(options) + rows * columns * _SECONDS_PER_CELL
         runs += count
-        seconds += count * evaluations * (breeding + task.seconds_per_evaluation(options))
-        memory = max(memory, memory_needed(settings, *task.size(options)))
+        seconds += count * evaluations * (breeding + scoring)
+        memory = max(memory, memory_needed(settings, *size))
     return Estimate(runs, seconds, memory)

@@ -70,7 +70,7 @@ def evolve(
         kind, name = find_task(fitness), fitness
     elif isinstance(fitness, type) and issubclass(fitness, Task):
         kind, name = fitness, fitness.__name__
-    elif callable(fitness):
+    elif callable(fitness) and not isinstance(fitness, type):
         kind, name = FunctionTask.of(fitness), "function"
     else:
         raise TypeError(f"Expected a function, a task or a task's name, not {fitness!r}.")

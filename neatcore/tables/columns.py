@@ -122,15 +122,15 @@ class ColumnReader:
         """With `lenient`, a cell that is not a number counts as missing."""
         tidied, marks, note = numerals.tidy(self.texts[name]), self.marks[name], ""
         if not marks:
-            mark = self._likeliest_mark(tidied)
-            words = Counter(numerals.unreadable(tidied, mark))
+            likeliest = self._likeliest_mark(tidied)
+            words = Counter(numerals.unreadable(tidied, likeliest))
             if not lenient:
                 return self._not_all_numbers(name, tidied, words)
             note = (
                 f"Cells that are not numbers ({words.total():,}, such as “{next(iter(words))}”) "
                 "count as missing."
             )
-            tidied = numerals.blank_unreadable(tidied, mark)
+            tidied = numerals.blank_unreadable(tidied, likeliest)
             marks = numerals.marks(tidied)
         doubtful = re.search(r".*[.,].*", tidied) if len(marks) > 1 else None
         mark = self.mark if doubtful else min(marks)

@@ -82,7 +82,7 @@ class TableTask(ColumnsTask):
 
     @classmethod
     def seconds_per_evaluation(cls, options: Any) -> float:
-        return 3e-5
+        return 1e-4
 
     def assess(self, network: Network, seed: int) -> Assessment:
         train, validation, test = self.train, self.validation, self.test_rows

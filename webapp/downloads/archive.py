@@ -27,9 +27,7 @@ _PIECE_BYTES = 2**20
 
 def archive(results: StoredResults, person: access.Person) -> Iterator[bytes]:
     """The user's table is in it only if `person` may read that table."""
-    tables = access.readable(Dataset, person).filter(
-        pk=results.experiment.dataset_id, retired=False
-    )
+    tables = access.readable(Dataset, person).filter(experiments=results.experiment, retired=False)
     return _zip(_members(results, tables.first()))
 
 

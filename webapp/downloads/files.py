@@ -75,10 +75,7 @@ def run_history(run: Run, name: str) -> StreamingHttpResponse:
 def champion_file(run: Run, name: str, generation: int | None = None) -> StreamingHttpResponse:
     """The run's champion in one of `FORMATS`: the latest, or the one that held in `generation`."""
     chosen = FORMATS[name]
-    champions = run.champions.all()
-    stored = (
-        champions if generation is None else champions.filter(generation__lte=generation)
-    ).last()
+    stored = run.champion_in(generation)
     if stored is None:
         raise Http404("This run has no champion yet.")
     if not chosen.available:

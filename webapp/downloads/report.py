@@ -12,8 +12,8 @@ from django.template.loader import render_to_string
 from neatcore import __version__
 from neatcore.exports.svg import to_svg
 from webapp.charts.feed import to_json
-from webapp.downloads.results import StoredResults
-from webapp.experiments.models import Champion
+from webapp.downloads.results import StoredResults, latest_champions
+from webapp.experiments.models import Run
 from webapp.experiments.results.report import Report
 from webapp.site.plotly_js import script
 
@@ -47,12 +47,16 @@ def report_html(results: StoredResults) -> str:
 
 def _best_champions(report: Report) -> Iterator[dict[str, Any]]:
     """For each variant in the charts, that of its fittest run, and a solved one if there is any."""
+    best = {}
     for arm in report.choices.shown:
         sign = -1 if arm.design.traits.minimise else 1
-        runs: list[Any] = [run for run in arm.runs if run.fitness is not None]
-        best = max(runs, key=lambda run: (run.solved, sign * run.fitness), default=None)
-        if best and (champion := Champion.objects.filter(run=best.id).last()):
-            yield {"variant": arm.name, "run": best, "svg": to_svg(champion.load(), False)}
+        if runs := [run for run in arm.runs if run.fitness is not None]:
+            fittest: Any = max(runs, key=lambda run: (run.solved, sign * (run.fitness or 0)))
+            best[fittest.id] = arm.name, fittest
+    champions = dict(latest_champions(Run.objects.filter(pk__in=best)))
+    for pk, (name, run) in best.items():
+        if pk in champions:
+            yield {"variant": name, "run": run, "svg": to_svg(champions[pk], standalone=False)}
 
 
 def _static(name: str) -> str:

@@ -6,7 +6,7 @@ from itertools import groupby, islice
 from operator import itemgetter
 
 import numpy as np
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 
 from neatcore import GENERATION, Champion, Outcome, ResolvedVariant
 from neatcore.reporting.findings import Findings
@@ -61,11 +61,7 @@ class StoredResults:
 
     def champions(self) -> Iterator[tuple[int, Champion]]:
         """The latest champion of each run that has one, with the run's number."""
-        latest = models.Champion.objects.filter(run=OuterRef("pk")).order_by("-generation")
-        rows = self._runs.values_list("pk", Subquery(latest.values("json")[:1]))
-        for pk, text in rows.iterator(_ROWS_PER_FETCH):
-            if text:
-                yield self._labels[pk][0], Champion.model_validate_json(text)
+        return ((self._labels[pk][0], champion) for pk, champion in latest_champions(self._runs))
 
     def history_csv(self, table: str, run: models.Run | None = None) -> Iterator[str]:
         """`generations` or `species`, of one run or of all."""
@@ -80,6 +76,15 @@ class StoredResults:
         for pk, of_run in groupby(rows.iterator(_ROWS_PER_FETCH), itemgetter(0)):
             while chunk := [row[1:] for row in islice(of_run, _ROWS_PER_FETCH)]:
                 yield from records_csv(self._labels[pk], to_records(chunk))
+
+
+def latest_champions(runs: QuerySet[models.Run]) -> Iterator[tuple[int, Champion]]:
+    """By run id, in one query."""
+    latest = models.Champion.objects.filter(run=OuterRef("pk")).order_by("-generation")
+    rows = runs.values_list("pk", Subquery(latest.values("json")[:1]))
+    for pk, text in rows.iterator(_ROWS_PER_FETCH):
+        if text:
+            yield pk, Champion.model_validate_json(text)
 
 
 def _generation_records(rows: list[tuple]) -> np.ndarray:

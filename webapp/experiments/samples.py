@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from functools import reduce
 from operator import or_
+from typing import Any
 
 import numpy as np
 from django.db.models import Q
@@ -61,7 +62,7 @@ def fitness_spread(run: Run) -> np.ndarray:
 
 def best_so_far(runs: Collection[Run], most: int) -> dict[int, list[tuple[int, float]]]:
     """By run id, (generation, best fitness) at evenly spaced generations, in one query."""
-    found = defaultdict(list)
+    found: dict[int, list[Any]] = defaultdict(list)
     wanted = [Q(run=run, generation__in=spaced(run.generations, most)) for run in runs]
     if wanted:
         stored = Generation.objects.filter(reduce(or_, wanted), best_so_far__isnull=False)

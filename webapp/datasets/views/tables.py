@@ -12,6 +12,7 @@ from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST, require_safe
 
+import neatcore
 from neatcore import tables
 from webapp.accounts import access
 from webapp.accounts.models import Visibility
@@ -81,14 +82,15 @@ def _show(
     request: HttpRequest, dataset: Dataset, form: TableForm | None = None, **initial: Any
 ) -> HttpResponse:
     page = _column_page(request, dataset)
-    experiments = access.readable(Experiment, request.user).filter(dataset=dataset)
+    experiments = access.readable(Experiment.objects.with_counts(), request.user)
     context = {
         "dataset": dataset,
         "preview": dataset.preview,
         "form": form or TableForm(dataset, page, launch_key=uuid4().hex, **initial),
         "page": page,
+        "seconds": services.estimate(neatcore.Spec(task=TABLE_TASK), dataset).seconds,
         "head": [row[page.start_index() - 1 : page.end_index()] for row in dataset.preview["head"]],
-        "experiments": experiments.with_counts().select_related("owner")[:10],  # type: ignore[attr-defined]
+        "experiments": experiments.filter(dataset=dataset).select_related("owner")[:10],
         "can_change": access.can_change(request.user, dataset),
     }
     return render(request, "datasets/table.html", context)

@@ -95,8 +95,7 @@ def _shown(task: Task, champion: "neatcore.Champion") -> dict[str, Any]:
 
 
 def _champion(run: Run, generation: int) -> "neatcore.Champion":
-    """The one that reigned in `generation`."""
-    stored = run.champions.filter(generation__lte=generation).last()
+    stored = run.champion_in(generation)
     if not stored:
         raise Http404("There was no champion in that generation.")
     return stored.load()

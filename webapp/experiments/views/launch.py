@@ -12,6 +12,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 import neatcore
 from webapp.accounts.access import get_readable, readable, require_creator
 from webapp.accounts.models import Visibility
+from webapp.datasets.services import estimate
 from webapp.experiments import services
 from webapp.experiments.forms.launch import LaunchForm
 from webapp.experiments.forms.offers import offer_key
@@ -86,8 +87,8 @@ def _prefilled(request: HttpRequest) -> dict[str, str]:
 def _context(form: LaunchForm) -> dict[str, Any]:
     workers = roster()
     context: dict[str, Any] = {"form": form, "roster": workers}
-    if form.is_valid() and form.spec:
-        estimate = neatcore.estimate(form.spec)
-        at_once = max(1, min(workers.ready, estimate.runs))
-        context |= {"estimate": estimate, "seconds": max(1, estimate.seconds / at_once)}
+    if form.is_valid() and form.spec and form.offer:
+        cost = estimate(form.spec, form.offer.dataset)
+        at_once = max(1, min(workers.ready, cost.runs))
+        context |= {"estimate": cost, "seconds": cost.seconds / at_once}
     return context
