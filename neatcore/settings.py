@@ -198,18 +198,21 @@ class Settings(BaseModel):
         WEIGHT_SEARCH, 1.0, "First step",
         "The spread of weights with which a search begins.",
         gt=0, le=1000)
-    weight_search_floor: float = _setting(
-        WEIGHT_SEARCH, 0.1, "Smallest step",
-        "The spread never falls below this, which keeps solutions robust.",
-        gt=0, le=1000)
     weight_search_patience: int = _setting(
-        WEIGHT_SEARCH, 5, "Patience",
+        WEIGHT_SEARCH, 4, "Patience",
         "Generations without progress before a search stalls; more where it has many weights.",
         ge=1, le=10_000_000)
+    restart_rate: float = _rate(
+        WEIGHT_SEARCH, 0.0, "Restart",
+        "Chance that a search which follows a stall begins from the first generation's topology, "
+        "instead of a champion.")
     add_unit_rate: float = _rate(
         WEIGHT_SEARCH, 0.0, "Add unit",
         "Chance that a genome gains fully wired hidden nodes as a new search or a refinement "
         "begins.")
+    gaussian_unit_rate: float = _rate(
+        WEIGHT_SEARCH, 0.0, "Gaussian units",
+        "Chance that such a node has a bell-shaped activation, instead of the hidden activation.")
     gradient_passes: int = _setting(
         WEIGHT_SEARCH, 0, "Gradient passes",
         "For tables: passes of gradient descent over the offspring in each generation. Each "
@@ -219,5 +222,9 @@ class Settings(BaseModel):
         WEIGHT_SEARCH, 1.0, "Weight penalty",
         "How strongly refinement shrinks weights and switches off links at first. It fades over "
         "the run.",
+        ge=0, le=1e6)
+    link_cost: float = _setting(
+        WEIGHT_SEARCH, 0.0, "Link cost",
+        "Refinement prunes weak links unless each lowers the training loss by this much, in nats.",
         ge=0, le=1e6)
     # fmt: on

@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from neatcore.activations import ACTIVATIONS
+from neatcore.activations import ACTIVATIONS, GAUSS
 from neatcore.genome.population import LINK, NODE, Genome, Population, join
-from neatcore.knobs import K
 from neatcore.settings import Settings
 
 MOST_UNIT_INPUTS = 128
+_ANOTHER_UNIT = 0.55  # the chance, after each
+_INWARD_NORM, _OUTWARD_SPREAD = 5.0, 1.0
 
 
 def _new_links(
@@ -38,26 +39,26 @@ def add_bias_links(genome: Genome, like: Population, tally: Any) -> Genome:
 def add_unit(
     genome: Genome, like: Population, settings: Settings, tally: Any, random: np.random.Generator
 ) -> Genome:
-    """A hidden node that hears the sensors and feeds every output, faintly at first."""
+    """A hidden node that hears the sensors and feeds every output."""
     links, nodes = add_bias_links(genome, like, tally)
     outputs, bias = _output_slots(genome, like), like.sensors - 1
     slot = outputs[0]
     for end in ("source", "target"):
         links[end] += links[end] >= slot
-    heard = np.delete(np.arange(slot if K.cascade else like.sensors), bias)
-    heard = np.append(np.sort(random.permutation(heard)[:MOST_UNIT_INPUTS]), bias)
+    heard = np.append(np.sort(random.permutation(bias)[:MOST_UNIT_INPUTS]), bias)
     if settings.initial_self_links:
         heard = np.append(heard, slot)
-    inward = random.normal(0, K.inn * 2 / np.sqrt(len(heard)), len(heard))
-    outward = random.normal(0, K.out, len(outputs))
+    inward = random.normal(0, _INWARD_NORM / np.sqrt(len(heard)), len(heard))
+    outward = random.normal(0, _OUTWARD_SPREAD, len(outputs))
     new = _new_links(
         np.r_[heard, np.full(len(outputs), slot)],
         np.r_[np.full(len(heard), slot), outputs + 1],
         np.r_[inward, outward].clip(-settings.weight_limit, settings.weight_limit),
         tally,
     )
-    activation = random.choice(K.acts) if K.acts else settings.hidden_activation
-    node = np.array([(tally["next_node"], ACTIVATIONS.index(activation))], NODE)
+    gaussian = random.random() < settings.gaussian_unit_rate
+    activation = GAUSS if gaussian else ACTIVATIONS.index(settings.hidden_activation)
+    node = np.array([(tally["next_node"], activation)], NODE)
     tally["next_node"] += 1
     place = slot - like.sensors
     return Genome(join([links, new], LINK), join([nodes[:place], node, nodes[place:]], NODE))
@@ -67,7 +68,7 @@ def add_units(
     genome: Genome, like: Population, settings: Settings, tally: Any, random: np.random.Generator
 ) -> Genome:
     if random.random() < settings.add_unit_rate:
-        for _ in range(random.geometric(1 - K.more)):
+        for _ in range(random.geometric(1 - _ANOTHER_UNIT)):
             genome = add_unit(genome, like, settings, tally, random)
     return genome
 

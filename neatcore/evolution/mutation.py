@@ -85,7 +85,7 @@ def add_node(draft: Draft, breeder: Breeder) -> None:
 
 @helper
 def add_link(draft: Draft, breeder: Breeder) -> None:
-    """Join two nodes that no gene joins. Links that close a loop or leave an output are recurrent."""
+    """Join two nodes that no gene joins. A link that loops or leaves an output is recurrent."""
     stream, tally = breeder.stream, breeder.tally
     recurrent = chance(stream, breeder.rules.recurrent_link_rate)
     for _ in range(LINK_TRIES):

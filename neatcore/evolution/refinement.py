@@ -1,23 +1,25 @@
-"""Gradient refinement of offspring, for tasks that are tables."""
+"""Gradient refinement and pruning of offspring, for tasks that are tables."""
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from neatcore.evolution.growth import add_units, drop_idle_nodes
-from neatcore.genome.population import Population
-from neatcore.knobs import K
+from neatcore.genome.population import Genome, Population
 from neatcore.network.network import Network
 from neatcore.network.program import build_programs
 from neatcore.settings import Settings
 
 Gradient = Callable[[Network], tuple[float, np.ndarray]]
+"""The loss in nats, summed over the training rows, and its slope along each weight."""
 
-
-class _OutOfPasses(Exception):
-    pass
+_DESCENTS = (70, 25)  # passes with every link, and then with those that pruning left
+_PRUNED_SHARES = 1 - 0.7 ** np.arange(1, 11)
+_FADING, _FAINTEST = 0.85, 1e-3  # of the weight penalty, by generation
+_SPARSENESS = 0.5  # the weight of |w| in the penalty, beside w² / 2
 
 
 def refine_offspring(
@@ -32,7 +34,7 @@ def refine_offspring(
     """Grow and refine offspring in random order while `passes` last. Each is an evaluation."""
     genomes = [offspring.genome(index) for index in range(offspring.size)]
     generation = int(tally["generation"])
-    decay = settings.weight_decay * max(K.decay ** (generation - 1), 1e-3)
+    decay = settings.weight_decay * max(_FADING ** (generation - 1), _FAINTEST)
     for index in random.permutation(offspring.size):
         if passes <= 0:
             break
@@ -41,7 +43,7 @@ def refine_offspring(
             genome = add_units(genome, offspring, settings, tally, random)
         genome.links["enabled"] = True
         network = Network(build_programs(Population.of([genome], *offspring[4:]), bias, False))
-        used = _descend(network, gradient, min(passes, K.per), decay, settings.weight_limit)
+        used = _Fit(network, gradient, passes, decay).refine(settings)
         genome.links["weight"][network.edges["link"]] = network.weights
         genome.links["enabled"] = genome.links["weight"] != 0
         genomes[index] = drop_idle_nodes(genome, offspring)
@@ -50,42 +52,91 @@ def refine_offspring(
     return Population.of(genomes, *offspring[4:])
 
 
-def _descend(network: Network, gradient: Gradient, passes: int, decay: float, limit: float) -> int:
-    """Minimise loss plus an elastic-net penalty in the network's weights. Returns the passes used.
+@cache
+def _linear_algebra() -> Any:
+    """SciPy's would start a thread for each core, which slows problems as small as these."""
+    import scipy.optimize  # noqa: F401  (the controller finds only libraries that are loaded)
+    from threadpoolctl import ThreadpoolController
 
-    Each weight is the difference of two parts that are at least 0. That makes the penalty smooth,
-    and lets L-BFGS-B leave a weight that is not worth its penalty at exactly 0.
-    """
-    from scipy.optimize import Bounds, minimize
+    return ThreadpoolController()
 
-    weights, count = network.weights, len(network.weights)
-    if not count:
-        return 0
-    strength = decay * (network.edges["source"] != network.programs.sensors - 1)
-    best, lowest, used = weights.copy(), np.inf, 0
 
-    def objective(parts: np.ndarray) -> tuple[float, np.ndarray]:
-        nonlocal best, lowest, used
-        if used == passes:
+class _OutOfPasses(Exception):
+    pass
+
+
+class _Fit:
+    """Changes one network's weights in place. A weight of 0 is a link switched off."""
+
+    def __init__(self, network: Network, gradient: Gradient, passes: int, decay: float) -> None:
+        self.network, self.gradient, self.passes = network, gradient, passes
+        self.weights, self.used = network.weights, 0
+        self.penalised = network.edges["source"] != network.programs.sensors - 1
+        self.strength = decay * self.penalised
+
+    def refine(self, settings: Settings) -> int:
+        """Returns the passes used."""
+        limits = np.full(len(self.weights), settings.weight_limit)
+        with suppress(_OutOfPasses), _linear_algebra().limit(limits=1):
+            for passes in _DESCENTS:
+                if limits.any():
+                    self._descend(passes, limits)
+                    self._prune(settings.link_cost)
+                limits *= self.weights != 0
+        return self.used
+
+    def _pass(self) -> tuple[float, np.ndarray]:
+        if self.used == self.passes:
             raise _OutOfPasses
-        used += 1
-        weights[:] = parts[:count] - parts[count:]
-        loss, slope = gradient(network)
-        loss += (strength * (K.l2 * weights**2 / 2 + K.l1 * (parts[:count] + parts[count:]))).sum()
-        slope += K.l2 * strength * weights
-        if loss < lowest:
-            best, lowest = weights.copy(), loss
-        return loss, np.concatenate([K.l1 * strength + slope, K.l1 * strength - slope])
+        self.used += 1
+        return self.gradient(self.network)
 
-    start = np.concatenate([weights, -weights]).clip(0, limit)
-    with suppress(_OutOfPasses):
-        minimize(
-            objective,
-            start,
-            jac=True,
-            method="L-BFGS-B",
-            bounds=Bounds(0, limit),
-            options={"ftol": 1e-6, "maxcor": K.cor},
-        )
-    weights[:] = best
-    return used
+    def _descend(self, passes: int, limits: np.ndarray) -> None:
+        """Minimise the loss plus an elastic-net penalty.
+
+        Each weight is the difference of two parts that are at least 0. That makes the penalty
+        smooth, and lets L-BFGS-B leave a weight that is not worth its penalty at exactly 0.
+        """
+        from scipy.optimize import fmin_l_bfgs_b
+
+        weights, count = self.weights, len(self.weights)
+        pull = _SPARSENESS * self.strength
+        best, lowest = weights.copy(), np.inf
+
+        def objective(parts: np.ndarray) -> tuple[float, np.ndarray]:
+            nonlocal best, lowest
+            above, below = parts[:count], parts[count:]
+            weights[:] = above - below
+            loss, slope = self._pass()
+            shrinking = self.strength * weights
+            loss += shrinking @ weights / 2 + pull @ (above + below)
+            slope += shrinking
+            if loss < lowest:
+                best, lowest = weights.copy(), loss
+            return loss, np.concatenate([pull + slope, pull - slope])
+
+        bounds = np.c_[np.zeros(2 * count), np.tile(limits, 2)]
+        start = np.concatenate([weights, -weights]).clip(0)
+        try:
+            fmin_l_bfgs_b(objective, start, bounds=bounds, m=6, factr=1e10, maxfun=passes)
+        finally:
+            weights[:] = best
+
+    def _prune(self, cost: float) -> None:
+        """Switch off the weakest links, as many as minimises the loss plus `cost` for each link."""
+        weights = self.weights
+        live = np.flatnonzero(self.penalised & (weights != 0))
+        if not cost or not len(live):
+            return
+        weakest = live[np.abs(weights[live]).argsort(kind="stable")]
+        best, lowest = weights.copy(), np.inf
+        try:
+            for cut in np.unique(np.r_[0, 1, _PRUNED_SHARES * len(live)].astype(int)):
+                weights[weakest[:cut]] = 0
+                total = self._pass()[0] - cost * cut
+                if total < lowest:
+                    best, lowest = weights.copy(), total
+                elif total > lowest + cost * (len(live) - cut):
+                    break  # The links that are left cannot pay for this loss.
+        finally:
+            weights[:] = best

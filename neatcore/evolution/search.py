@@ -19,7 +19,6 @@ from neatcore.evolution.state import NICHE, Controls, Ranking
 from neatcore.genome.population import Population
 from neatcore.history import GENERATION, SPECIES
 from neatcore.interface import Interface
-from neatcore.knobs import K
 from neatcore.methods import DEFAULT_METHOD, METHODS
 from neatcore.network.network import Networks
 from neatcore.network.program import build_programs
@@ -53,7 +52,7 @@ class Search:
         self.tally["threshold"] = settings.compatibility_threshold
         self.tally["record"] = -np.inf
         self.ranking = Ranking(np.empty(0), np.empty(0, NICHE), *np.empty((2, 0), np.int64))
-        self._searches = WeightSearches(settings)
+        self._searches = WeightSearches(settings, self.population.genome(0))
         self.key = int(self.tally["key"])
         self.generation = 0
         """How many generations have been asked for."""
@@ -100,18 +99,15 @@ class Search:
     @property
     def next_size(self) -> int:
         """How many networks the next `ask` returns."""
-        growth = min(1 + (K.grow - 1) * self._searches.stalls, self.settings.population_growth)
-        return round(self.settings.population_size * growth)
+        return self._searches.population_size
 
     def _offspring(self) -> Population:
         """Bred from the last generation, followed by the weight searches' samples."""
-        parents, ranking, size = self.population, self.ranking, self.next_size
-        counts = self._searches.sample_counts(size)
-        parts = []
-        if size > sum(counts):
-            parts.append(reproduce(parents, ranking, size - sum(counts), self._controls))
-        if counts:
-            parts += self._searches.draw(counts, parents, ranking, self.tally, self._random())
+        parents, ranking, parts = self.population, self.ranking, []
+        if self.settings.weight_search_share:
+            parts = self._searches.draw(parents, ranking, self.tally, self._random())
+        if bred := self.next_size - sum(part.size for part in parts):
+            parts.insert(0, reproduce(parents, ranking, bred, self._controls))
         return Population.chain(parts) if len(parts) > 1 else parts[0]
 
     def _refined(self, gradient: Gradient, reserve: int) -> Population:

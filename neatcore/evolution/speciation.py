@@ -112,7 +112,7 @@ def _speciate(
 @inlined
 def _found(niche: Any, founder: int, signature: np.uint64, tally: Any) -> None:
     niche.id, niche.born, niche.improved = tally.next_species, tally.generation, tally.generation
-    niche.champion, niche.signature, niche.size = founder, signature, 0
+    niche.champion, niche.signature, niche.size, niche.quota = founder, signature, 0, 0
     niche.record, niche.culled, niche.tested = -np.inf, False, False
     tally.next_species += 1
 

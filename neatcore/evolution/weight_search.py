@@ -1,7 +1,8 @@
 """A covariance-adapted search over the weights of one topology.
 
 This is Beyer and Sendhoff's matrix adaptation (MA-ES), which behaves like CMA-ES but keeps a square
-root of the covariance and so never decomposes a matrix.
+root of the covariance and so never decomposes a matrix. A search here lasts tens of generations,
+too few for the rank-one update to help, and its step adapts more slowly than is usual.
 """
 
 import math
@@ -12,11 +13,14 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from neatcore.genome.population import LINK, NODE, Genome, Population, join
-from neatcore.knobs import K
 from neatcore.settings import Settings
 
 MOST_CORRELATED = 100
 """With more weights than this, learning their covariance takes longer than a run."""
+_DAMPING = 2.5
+_LEAST_STEP = 1e-4
+_WORTHWHILE = 0.02  # of all that the search has gained
+_LAST_CHANCE, _LAST_CHANCE_STEP = 2, 0.25  # generations, and the factor on the step
 
 
 class _Rates(NamedTuple):
@@ -26,25 +30,22 @@ class _Rates(NamedTuple):
     """The same for the covariance, where the worse half counts against its direction."""
     path: float
     path_gain: float
-    rank_one: float
     damping: float
 
 
 @cache
 def _rates(weights: int, samples: int) -> _Rates:
-    """The defaults of Hansen's CMA-ES tutorial."""
+    """The usual rates of CMA-ES."""
     preference = np.log((samples + 1) / 2) - np.log(np.arange(1, samples + 1))
     parents, avoided = np.maximum(preference, 0), np.maximum(-preference, 0)
     parents /= parents.sum()
     effective = 1 / (parents @ parents)
     path = (effective + 2) / (weights + effective + 5)
-    rank_one = K.c1 * 2 / ((weights + 1.3) ** 2 + effective)
-    rank_many = K.cm * 2 * (effective - 1.75 + 1 / effective) / ((weights + 2) ** 2 + effective)
-    rank_many = min(rank_many, 0.5)
-    shaping = rank_many * (parents - K.active * avoided / avoided.sum())
-    damping = K.damp * (1 + path + 2 * max(0, math.sqrt((effective - 1) / (weights + 1)) - 1))
+    learning = min(2 * (effective - 1.75 + 1 / effective) / ((weights + 2) ** 2 + effective), 0.5)
+    damping = 1 + path + 2 * max(0, math.sqrt((effective - 1) / (weights + 1)) - 1)
+    shaping = learning * (parents - avoided / avoided.sum())
     gain = math.sqrt(path * (2 - path) * effective)
-    return _Rates(parents, shaping, path, gain, rank_one, damping)
+    return _Rates(parents, shaping, path, gain, _DAMPING * damping)
 
 
 @dataclass
@@ -61,20 +62,19 @@ class WeightSearch:
     best_level: float = -math.inf
     waited: int = 0
     """Generations since the level last rose by a worthwhile amount."""
+    stalled: bool = False
 
     @classmethod
-    def around(cls, genome: Genome, step: float) -> Self:
+    def around(cls, genome: Genome, step: float, few: int) -> Self:
+        """Beyond `few` weights the step shrinks, or it would walk the neurons into saturation."""
         count = int(genome.links["enabled"].sum())
         shape = np.eye(count if count <= MOST_CORRELATED else 0)
-        return cls(genome.links, genome.nodes, shape, np.zeros(count), step)
+        return cls(genome.links, genome.nodes, shape, np.zeros(count), step * min(1, few / count))
 
     def draw(self, samples: int, random: np.random.Generator) -> np.ndarray:
-        """Standard normal steps."""
+        """Standard normal steps, in opposite pairs."""
         noise = random.standard_normal((samples, len(self.path)))
-        if K.mirror:
-            noise[1::2] = -noise[: samples // 2 * 2 : 2]
-        if K.mean:
-            noise[-1] = 0
+        noise[1::2] = -noise[: samples // 2 * 2 : 2]
         return noise
 
     def _shaped(self, noise: np.ndarray) -> np.ndarray:
@@ -91,34 +91,37 @@ class WeightSearch:
 
     def learn(self, noise: np.ndarray, merit: np.ndarray, settings: Settings) -> None:
         order = (-merit).argsort(kind="stable")
-        noise, merit, count = noise[order], merit[order], len(self.path)
-        rates, shaped = _rates(count, len(merit)), self._shaped(noise)
+        self._move(noise[order], settings.weight_limit)
+        better = merit[order[: (len(merit) + 1) // 2]]
+        patience = settings.weight_search_patience * (1 + len(self.path) / len(merit) / 2)
+        self._note_level(float((better / len(better)).sum()), int(patience))
+
+    def _move(self, noise: np.ndarray, limit: float) -> None:
+        """`noise` holds the best sample's step first."""
+        count = len(self.path)
+        rates, shaped = _rates(count, len(noise)), self._shaped(noise)
         weights, enabled = self.links["weight"], self.links["enabled"]
         moved = weights[enabled] + self.step * (rates.parents @ shaped)
-        weights[enabled] = moved.clip(-settings.weight_limit, settings.weight_limit)
+        weights[enabled] = moved.clip(-limit, limit)
         self.path = (1 - rates.path) * self.path + rates.path_gain * (rates.parents @ noise)
         spread = 1.0
         if self.shape.size:
-            self.shape = (
-                (1 - (rates.rank_one + rates.shaping.sum()) / 2) * self.shape
-                + np.outer(self.shape @ self.path, self.path * (rates.rank_one / 2))
-                + (shaped.T * (rates.shaping / 2)) @ noise
-            )
-            spread = np.linalg.norm(self.shape) / math.sqrt(count)
+            self.shape = self.shape + (shaped.T * (rates.shaping / 2)) @ noise
+            spread = float(np.linalg.norm(self.shape)) / math.sqrt(count)
+            self.shape /= spread
         length = math.sqrt(self.path @ self.path / (count - 0.5))
-        step = self.step * math.exp(rates.path / rates.damping * (length - 1))
-        floor = settings.weight_search_floor
-        self.step = min(max(step * spread, floor), settings.weight_limit) / spread
-        self._note_level(float(merit[: (len(merit) + 1) // 2].mean()))
+        step = self.step * spread * math.exp(rates.path / rates.damping * (length - 1))
+        self.step = min(max(step, _LEAST_STEP), limit)
 
-    def _note_level(self, level: float) -> None:
+    def _note_level(self, level: float, patience: int) -> None:
+        """Out of patience, a search gets a last chance: its step may just have been too large."""
         if not math.isfinite(self.first_level):
             self.first_level = level
-        worthwhile = self.best_level + K.tol * (self.best_level - self.first_level)
+        worthwhile = self.best_level + _WORTHWHILE * (self.best_level - self.first_level)
         if level > worthwhile or (math.isnan(worthwhile) and level > self.best_level):
             self.best_level, self.waited = level, 0
         else:
             self.waited += 1
-
-    def stalled(self, patience: int, samples: int) -> bool:
-        return self.waited >= patience * (1 + K.pn * len(self.path) / samples)
+        if self.waited == patience:
+            self.step *= _LAST_CHANCE_STEP
+        self.stalled = self.waited >= patience + _LAST_CHANCE

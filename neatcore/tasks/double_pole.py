@@ -94,7 +94,12 @@ class DoublePoleNoVelocity(DoublePole):
         return Scores(0.1 * episodes.balanced / SHORT_STEPS + 0.9 * calm)
 
     def test(self, network: Network, fitness: float, seed: int) -> Verdict:
-        return Verdict(self.lasts(network) and self._generalisation(network) >= GENERALISATION_GOAL)
+        """The cheapest way to fail comes first."""
+        return Verdict(
+            self.lasts(network, SHORT_STEPS)
+            and self._generalisation(network) >= GENERALISATION_GOAL
+            and self.lasts(network, GOAL_STEPS)
+        )
 
     def assess(self, network: Network, seed: int) -> Assessment:
         return Assessment(details={"generalisation": self._generalisation(network)})
