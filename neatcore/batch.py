@@ -11,11 +11,10 @@ from typing import NamedTuple, Protocol
 from threadpoolctl import threadpool_limits
 
 from neatcore import pool
-from neatcore.checkpoint import unpack
 from neatcore.history import History
 from neatcore.kernel_cache import is_warm
 from neatcore.outcome import FAILED, FINISHED, Outcome, Outcomes
-from neatcore.run import Run, build_task
+from neatcore.run import Run, build_task, plan_of
 from neatcore.spec import RunPlan, Spec
 from neatcore.tasks.registry import TABLE, is_built_in
 from neatcore.warm import warm_up
@@ -94,10 +93,6 @@ def _load_kernels(plan: RunPlan) -> None:
         task=task, method=plan.method, settings={"population_size": 4, "max_generations": 2}
     )
     Run(spec.plans()[0]).advance()
-
-
-def plan_of(checkpoint: bytes) -> RunPlan:
-    return RunPlan(**unpack(checkpoint)[1]["plan"])
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,14 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from numpy.lib.recfunctions import repack_fields
 
 from neatcore.evolution.state import NICHE
 from neatcore.genome.population import LINK
 
 VERSION = 1
-_ALIGNED = {dtype: dtype for dtype in (LINK, NICHE)}
+# Records are stored without their padding, which holds stray memory.
+_ALIGNED = {repack_fields(dtype): dtype for dtype in (LINK, NICHE)}
 
 
 class CheckpointError(ValueError):
@@ -22,7 +24,8 @@ class CheckpointError(ValueError):
 def pack(arrays: Mapping[str, np.ndarray], facts: Mapping[str, Any]) -> bytes:
     document = json.dumps({"version": VERSION, **facts}, allow_nan=False).encode()
     file = io.BytesIO()
-    np.savez(file, allow_pickle=False, facts=np.frombuffer(document, np.uint8), **arrays)
+    packed = {name: repack_fields(array) for name, array in arrays.items()}
+    np.savez(file, allow_pickle=False, facts=np.frombuffer(document, np.uint8), **packed)
     return file.getvalue()
 
 
@@ -38,8 +41,7 @@ def unpack(data: bytes) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
     except Exception as error:  # Damage surfaces as any of a dozen types.
         raise CheckpointError(f"The checkpoint is damaged: {error}") from error
     for name, array in arrays.items():
-        # The file format forgets that a record is aligned, and Numba would compile anew for it.
-        arrays[name] = array.view(_ALIGNED.get(array.dtype, array.dtype))
+        arrays[name] = array.astype(_ALIGNED.get(array.dtype, array.dtype), copy=False)
     if facts.get("version") != VERSION:
         raise CheckpointError(
             f"The checkpoint has format {facts.get('version')}, and this engine reads {VERSION}."

@@ -6,6 +6,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
+Side = Annotated[int, Field(ge=1, le=100_000)] | Annotated[list[str], Field(min_length=1)]
+"""A network's inputs or outputs: how many, or their names."""
+
 
 class _Model(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)

@@ -17,18 +17,16 @@ class Method:
     by_trait: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """Further settings for tasks that declare a trait, applied in this order."""
 
-    def values(self, traits: Traits, *overrides: Mapping[str, Any]) -> dict[str, Any]:
-        """The settings that differ from `Settings()`; later overrides win."""
-        values: dict[str, Any] = {}
+    def values(self, traits: Traits, given: Mapping[str, Any], **limits: int) -> dict[str, Any]:
+        """The settings that differ from `Settings()`, with a task's `limits` and a user's own."""
+        values = dict(self.settings)
         for trait, settings in self.by_trait.items():
             if getattr(traits, trait):
                 values |= settings
-        values = {**self.settings, **values}
-        for layer in overrides:
-            if any(limit in layer for limit in LIMITS):
-                values |= dict.fromkeys(LIMITS)
-            values |= layer
-        return values
+        values |= limits
+        if any(limit in given for limit in LIMITS):
+            values |= dict.fromkeys(LIMITS)
+        return values | dict(given)
 
 
 _MEMORY = {"network": "recurrent", "recurrent_link_rate": 0.2}
@@ -109,7 +107,13 @@ _ADAPTIVE = Method(
         "add_unit_rate": 1.0,
     },
     {
-        "memory": _MEMORY | {"initial_self_links": True, "restart_rate": 0.7, "add_unit_rate": 0.3},
+        "memory": {
+            **_MEMORY,
+            "initial_self_links": True,
+            "weight_search_step": 4.0,
+            "restart_rate": 0.7,
+            "add_unit_rate": 0.3,
+        },
         "supervised": {
             "max_evaluations": 8_000,
             "population_size": 5,

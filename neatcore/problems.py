@@ -1,13 +1,14 @@
 """What is wrong with a spec, in words that name the cause."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ValidationError
 from pydantic.fields import FieldInfo
 
 Path = tuple[str | int, ...]
+Model = TypeVar("Model", bound=BaseModel)
 
 
 class Problem(NamedTuple):
@@ -67,3 +68,11 @@ def explain(error: ValidationError, model: type[BaseModel]) -> Iterator[Problem]
             bounds = allowed_range(field) if field else ""
             message = f"{item['msg'].replace('Input should', 'Must')}, not {item['input']!r:.60}."
             yield Problem(path, f"{message} Allowed: {bounds}." if bounds else message)
+
+
+def checked(model: type[Model], values: Mapping[str, Any]) -> Model:
+    """The model with these values, or a `SpecError`."""
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        raise SpecError(explain(error, model)) from None

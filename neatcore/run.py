@@ -18,6 +18,7 @@ from neatcore.features import measure_features
 from neatcore.genome.population import Genome, join
 from neatcore.history import GENERATION, SPECIES, History
 from neatcore.kernel_cache import processor
+from neatcore.problems import SpecError, checked
 from neatcore.referee import Referee, Standing
 from neatcore.result import RunResult
 from neatcore.snapshot import Snapshot
@@ -127,9 +128,11 @@ class Run:
     def _clock(self) -> Iterator[None]:
         """Count the time spent, less any that Numba takes to compile or load kernels."""
         started, compiling = time.perf_counter(), [0.0]
-        with install_timer("numba:compiler_lock", compiling.append):
-            yield
-        self._totals.seconds += time.perf_counter() - started - sum(compiling)
+        try:
+            with install_timer("numba:compiler_lock", compiling.append):
+                yield
+        finally:
+            self._totals.seconds += time.perf_counter() - started - sum(compiling)
 
     def _next_generation(self) -> None:
         task = self.task
@@ -178,7 +181,7 @@ class Run:
             fold=self.plan.fold,
             solved=self.solved,
             evaluations=self.evaluations,
-            generations=self.generation,
+            generations=self.search.scored_generations,
             evaluations_to_solve=standing.evaluations_to_solve,
             fitness=champion.fitness,
             test_score=score if score is not None and math.isfinite(score) else None,
@@ -219,7 +222,7 @@ class Run:
     ) -> Self:
         """Go on from a checkpoint. A `plan` with other settings extends or forks the run."""
         arrays, facts = checkpoint.unpack(saved)
-        original = RunPlan(**facts["plan"])
+        original = _saved_plan(facts)
         plan = plan or original
         _check_continues(original, plan)
         run = cls(plan, threads, data, task)
@@ -230,15 +233,30 @@ class Run:
             genome = Genome(arrays["champion_links"], arrays["champion_nodes"])
         except KeyError as error:
             raise CheckpointError(f"The checkpoint is damaged: it lacks {error}.") from error
+        except ValueError as error:
+            raise CheckpointError(f"The checkpoint does not fit the task: {error}.") from error
         settings = plan.settings
-        if settings.compatibility_threshold != original.settings.compatibility_threshold:
-            run.search.tally["threshold"] = settings.compatibility_threshold
+        threshold = settings.compatibility_threshold
+        if not settings.target_species or threshold != original.settings.compatibility_threshold:
+            run.search.tally["threshold"] = threshold
         run._totals = _Totals(**facts["totals"])
         run._referee.standing = Standing(**facts["standing"])
         run._referee.champion = Snapshot(
             genome, run.task.interface, settings.network == "recurrent", **facts["champion"]
         )
         return run
+
+
+def plan_of(saved: bytes) -> RunPlan:
+    """The plan of the run that wrote a checkpoint."""
+    return _saved_plan(checkpoint.unpack(saved)[1])
+
+
+def _saved_plan(facts: dict[str, Any]) -> RunPlan:
+    try:
+        return checked(RunPlan, facts["plan"])
+    except SpecError as error:
+        raise CheckpointError(f"This engine cannot read the checkpoint's plan: {error}") from None
 
 
 def _check_continues(original: RunPlan, plan: RunPlan) -> None:

@@ -196,7 +196,11 @@ class Settings(BaseModel):
         "of one species' champion.")
     weight_search_step: float = _setting(
         WEIGHT_SEARCH, 1.0, "First step",
-        "The spread of weights with which a search begins.",
+        "The spread of weights with which the first search begins.",
+        gt=0, le=1000)
+    later_search_step: float = _setting(
+        WEIGHT_SEARCH, 4.0, "Later step",
+        "The same for a search that follows a stall, and so must leave that optimum.",
         gt=0, le=1000)
     weight_search_patience: int = _setting(
         WEIGHT_SEARCH, 4, "Patience",

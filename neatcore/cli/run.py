@@ -59,12 +59,12 @@ def run(
         request = parse_request(task, flags, assignments or [], table)
 
     from neatcore.analysis import Design
-    from neatcore.batch import plan_of
     from neatcore.cli.progress import run_with_progress
     from neatcore.cli.results import conclude, print_json, print_results
     from neatcore.reporting.files import result_files
     from neatcore.reporting.findings import Findings
     from neatcore.reporting.folder import ResultsFolder
+    from neatcore.run import plan_of
 
     spec = request.spec
     with refusing_bad_input():

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from neatcore.evolution.growth import add_units, drop_idle_nodes
-from neatcore.genome.population import Genome, Population
+from neatcore.genome.population import Population
 from neatcore.network.network import Network
 from neatcore.network.program import build_programs
 from neatcore.settings import Settings

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from pydantic import ValidationError
+from pydantic import BaseModel, NonNegativeInt
 
 from neatcore.champion import Champion
 from neatcore.evolution.ranking import describe, rank
@@ -16,16 +16,23 @@ from neatcore.evolution.searches import WeightSearches
 from neatcore.evolution.speciation import speciate
 from neatcore.evolution.start import first_generation
 from neatcore.evolution.state import NICHE, Controls, Ranking
+from neatcore.feasibility import conflicts
 from neatcore.genome.population import Population
 from neatcore.history import GENERATION, SPECIES
-from neatcore.interface import Interface
+from neatcore.interface import Interface, Side
 from neatcore.methods import DEFAULT_METHOD, METHODS
 from neatcore.network.network import Networks
 from neatcore.network.program import build_programs
-from neatcore.problems import Problem, SpecError, explain, unknown
+from neatcore.problems import Problem, SpecError, checked, unknown
 from neatcore.settings import Settings
 from neatcore.snapshot import Snapshot
 from neatcore.traits import Traits
+
+
+class _Arguments(BaseModel):
+    inputs: Side
+    outputs: Side
+    seed: NonNegativeInt
 
 
 class Search:
@@ -73,20 +80,16 @@ class Search:
         **settings: Any,
     ) -> "Search":
         """A search with a method's settings for this kind of problem, and any changes to them."""
-        from neatcore.resolve import conflicts
-
         if method not in METHODS:
             raise SpecError([Problem(("method",), unknown("method", method, METHODS))])
-        interface = Interface.plain(inputs, outputs, unbounded)
         traits = Traits(memory=memory, noisy=noisy, minimise=minimise)
-        try:
-            resolved = Settings(**METHODS[method].values(traits, settings))
-        except ValidationError as error:
-            raise SpecError(explain(error, Settings)) from None
+        given = checked(_Arguments, {"inputs": inputs, "outputs": outputs, "seed": seed})
+        resolved = checked(Settings, METHODS[method].values(traits, settings))
+        interface = Interface.plain(given.inputs, given.outputs, unbounded)
         size = len(interface.inputs), len(interface.outputs)
         if found := [Problem((name,), text) for name, text in conflicts(resolved, traits, size)]:
             raise SpecError(found)
-        return cls(interface, resolved, seed=seed, minimise=minimise)
+        return cls(interface, resolved, seed=given.seed, minimise=minimise)
 
     @property
     def tally(self) -> Any:
@@ -95,6 +98,10 @@ class Search:
     @property
     def evaluations(self) -> int:
         return int(self.tally["evaluations"])
+
+    @property
+    def scored_generations(self) -> int:
+        return self.generation - (self._asked is not None)
 
     @property
     def next_size(self) -> int:
@@ -193,9 +200,12 @@ class Search:
             raise RuntimeError("Call tell() first: only a scored generation can be saved.")
         genes = dict(zip(Population._fields[:4], self.population[:4], strict=True))
         ranking, searches = self.ranking._asdict(), self._searches.state()
-        return {"tally": self._controls.tally, **genes, **ranking, **searches}
+        sides = np.array(self.population[4:])
+        return {"tally": self._controls.tally, "sides": sides, **genes, **ranking, **searches}
 
     def load(self, state: Mapping[str, np.ndarray]) -> None:
+        if tuple(state["sides"]) != self.population[4:]:
+            raise ValueError("its networks have another number of inputs or outputs")
         self._controls.tally[:] = state["tally"]
         self.generation = int(self.tally["generation"])
         genes: dict[str, Any] = {name: state[name] for name in Population._fields[:4]}

@@ -15,7 +15,6 @@ from neatcore.settings import Settings
 
 _USUAL_SAMPLES = 12
 _FIRST_FEW, _LATER_FEW = 8, 12  # weights; see WeightSearch.around
-_LATER_STEP = 4.0  # times the first: a search that follows a stall must leave that optimum
 _LOOSE_NORM = 2.0
 _GROWTH_PER_STALL = 0.15
 
@@ -66,7 +65,7 @@ class WeightSearches:
                 genome.links["weight"] = 0
             _loosen(genome.links)
             genome = add_units(genome, parents, settings, tally, random)
-            step, few = step * _LATER_STEP, _LATER_FEW
+            step, few = settings.later_search_step, _LATER_FEW
         if not genome.links["enabled"].any():
             genome = add_bias_links(genome, parents, tally)
             genome.links["enabled"] = True

@@ -19,6 +19,7 @@ MOST_CORRELATED = 100
 """With more weights than this, learning their covariance takes longer than a run."""
 _DAMPING = 2.5
 _LEAST_STEP = 1e-4
+_LOOP_STEP = 1.0  # at most: a loop with a much larger gain only latches
 _WORTHWHILE = 0.02  # of all that the search has gained
 _LAST_CHANCE, _LAST_CHANCE_STEP = 2, 0.25  # generations, and the factor on the step
 
@@ -67,9 +68,11 @@ class WeightSearch:
     @classmethod
     def around(cls, genome: Genome, step: float, few: int) -> Self:
         """Beyond `few` weights the step shrinks, or it would walk the neurons into saturation."""
-        count = int(genome.links["enabled"].sum())
-        shape = np.eye(count if count <= MOST_CORRELATED else 0)
-        return cls(genome.links, genome.nodes, shape, np.zeros(count), step * min(1, few / count))
+        loops = genome.links["recurrent"][genome.links["enabled"]]
+        step *= min(1, few / len(loops))
+        spreads = np.where(loops, min(1, _LOOP_STEP / step), 1.0)
+        shape = np.diag(spreads if len(loops) <= MOST_CORRELATED else [])
+        return cls(genome.links, genome.nodes, shape, np.zeros(len(loops)), step)
 
     def draw(self, samples: int, random: np.random.Generator) -> np.ndarray:
         """Standard normal steps, in opposite pairs."""

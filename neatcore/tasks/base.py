@@ -107,7 +107,7 @@ class Task(ABC):
 
     @classmethod
     def limits(cls, options: Any) -> dict[str, int]:
-        """Default `max_generations` or `max_evaluations`, in place of the method's."""
+        """Default `max_generations` or `max_evaluations`, in place of the method's own value."""
         return {}
 
     @classmethod

@@ -59,7 +59,8 @@ class CartTask(Task):
 
     def replay(self, network: Network) -> Replay:
         cart = np.append(self.start, 0.0)[:, None].copy()
-        states, forces, activity = [], [], []
+        states: list[list[float]] = []
+        forces, activity = [], []
         network.reset()
         fell = False
         while not fell and len(states) < REPLAY_STEPS:

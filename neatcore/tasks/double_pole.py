@@ -97,12 +97,21 @@ class DoublePoleNoVelocity(DoublePole):
         """The cheapest way to fail comes first."""
         return Verdict(
             self.lasts(network, SHORT_STEPS)
-            and self._generalisation(network) >= GENERALISATION_GOAL
+            and self._generalises(network)
             and self.lasts(network, GOAL_STEPS)
         )
 
     def assess(self, network: Network, seed: int) -> Assessment:
         return Assessment(details={"generalisation": self._generalisation(network)})
+
+    def _generalises(self, network: Network) -> bool:
+        """Most falls come early, so short episodes turn most networks away."""
+        starts = GENERALISATION_STARTS
+        for steps in (SHORT_STEPS // 25, SHORT_STEPS // 5, SHORT_STEPS):
+            starts = starts[self.steps_from(network, starts, steps) == steps]
+            if len(starts) < GENERALISATION_GOAL:
+                return False
+        return True
 
     def _generalisation(self, network: Network) -> int:
         steps = self.steps_from(network, GENERALISATION_STARTS, SHORT_STEPS)

@@ -3,20 +3,18 @@
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Annotated, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from pydantic import Field
 
-from neatcore.interface import Interface
+from neatcore.interface import Interface, Side
 from neatcore.network.network import Network, Networks
 from neatcore.tasks.base import Assessment, Context, Scores, Task, TaskOptions, Verdict
 from neatcore.traits import Traits
 
 VALIDATION_REPEATS = 10
 TEST_REPEATS = 100
-
-Side = Annotated[int, Field(ge=1, le=100_000)] | Annotated[list[str], Field(min_length=1)]
 
 
 class FitnessTask(Task):

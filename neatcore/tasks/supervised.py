@@ -54,7 +54,8 @@ class SupervisedTask(Task):
         self._desks: dict[tuple[int, int], losses.Desk] = {}
 
     def _blocks(self, rows: Rows) -> losses.Blocks:
-        sensors, targets, weights = rows.sensors, rows.targets, np.ones(len(rows.targets))
+        sensors, targets = rows
+        weights: np.ndarray = np.ones(len(targets))
         if sensors.size <= _MERGE_LIMIT:
             both, weights = np.unique(np.c_[sensors, targets], axis=0, return_counts=True)
             sensors, targets = both[:, :-1], both[:, -1]

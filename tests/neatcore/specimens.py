@@ -1,18 +1,15 @@
 """Genomes, searches and runs for the engine's tests: written out, or evolved at random."""
 
-from functools import cache, partial
+from functools import cache
 from graphlib import TopologicalSorter
 
 import numpy as np
-import pytest
 
 from neatcore import Networks, Run, Search, Spec
 from neatcore.activations import ACTIVATIONS
 from neatcore.genome.population import LINK, NODE, Genome, Population
 from neatcore.network.program import build_programs
 from tests.neatcore.reference import Gene, Genotype
-
-known_fault = partial(pytest.mark.xfail, strict=True)
 
 CLONING = {
     "crossover_rate": 0,

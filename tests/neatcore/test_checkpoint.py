@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from neatcore import METHODS, CheckpointError, History, Run, Spec, checkpoint
-from tests.neatcore.specimens import finished, known_fault, plan, story
+from tests.neatcore.specimens import finished, plan, story
 
 # Stagnation, culls and refocusing all come into play within 24 generations.
 EVENTFUL = {
@@ -73,12 +73,10 @@ def test_a_fork_can_turn_adaptive():
     assert fork({}, {"method": "adaptive", "population_size": 20})["population"] == 20
 
 
-@known_fault(reason="The running weight searches are not ended.")
 def test_a_fork_can_give_up_the_weight_search():
     assert fork({"method": "adaptive"}, {})["population"] == 150
 
 
-@known_fault(reason="The steered threshold stays.")
 def test_a_fork_without_a_species_target_returns_to_the_set_threshold():
     assert fork({"target_species": 30}, {})["threshold"] == 3
 
@@ -98,7 +96,6 @@ def test_a_checkpoint_of_another_problem_is_refused(change, word):
         Run.restore(saved, plan(**{"task": "double-pole", **change}))
 
 
-@known_fault(reason="The saved genomes are not checked against the task.")
 def test_a_checkpoint_is_refused_for_a_table_with_other_columns():
     def table(*names):
         rows = [[*(row * 0.37 for _ in names), "ab"[row % 2]] for row in range(40)]
@@ -151,7 +148,6 @@ def test_a_checkpoint_of_another_format_says_so(saved):
         Run.restore(checkpoint.pack(arrays, facts | {"version": 99}))
 
 
-@known_fault(reason="Pydantic's own error escapes.")
 def test_a_checkpoint_with_a_setting_that_this_engine_lacks_is_refused(saved):
     arrays, facts = checkpoint.unpack(saved)
     facts["plan"]["settings"]["retired_rate"] = 0.5
@@ -167,7 +163,6 @@ def test_nothing_in_a_checkpoint_is_unpickled(saved):
         Run.restore(file.getvalue())
 
 
-@known_fault(reason="The records' padding is never cleared.")
 def test_a_checkpoint_holds_no_stray_memory(monkeypatch):
     def saved_arrays(litter):
         def littered(shape, dtype=float):

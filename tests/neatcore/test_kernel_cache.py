@@ -7,7 +7,7 @@ import pytest
 from numba.core.dispatcher import Dispatcher
 
 from neatcore import Run, jit, kernel_cache, warm_up
-from tests.neatcore.specimens import finished, known_fault, plan
+from tests.neatcore.specimens import finished, plan
 
 
 @pytest.fixture
@@ -37,7 +37,6 @@ def test_an_edit_to_any_file_that_kernels_draw_on_starts_a_new_cache(package):
     assert [name for name in files if not edit_moves_the_cache(package / name)] == []
 
 
-@known_fault(reason="The file is not part of the key.")
 def test_an_edit_to_the_kernels_shared_records_starts_a_new_cache(package):
     assert edit_moves_the_cache(package / "evolution/state.py")
 

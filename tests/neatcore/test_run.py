@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from neatcore import METHODS, History, Run, Spec, build_task
-from tests.neatcore.specimens import finished, known_fault, plan, story, unpack
+from tests.neatcore.specimens import finished, plan, story, unpack
 
 
 def counted(task):
@@ -150,7 +150,6 @@ def test_a_task_that_raises_leaves_the_champion_and_history_so_far(broken):
     assert broken.champion == finished(max_generations=2).champion
 
 
-@known_fault(reason="The failed generation is counted, and the stretch's time is lost.")
 def test_the_result_after_an_error_covers_the_generations_that_were_scored(broken):
     assert (broken.result().generations, broken.result().evaluations) == (2, 300)
     assert broken.seconds > 0

@@ -1,7 +1,7 @@
 import pytest
 
 from neatcore import Spec, SpecError, estimate
-from tests.neatcore.specimens import known_fault, plan
+from tests.neatcore.specimens import plan
 
 
 def problems(**spec):
@@ -119,13 +119,11 @@ def test_the_estimate_grows_with_runs_and_population():
     assert many == pytest.approx((3, 6 * one.seconds, 2 * one.memory))
 
 
-@known_fault(reason="The estimate ignores population growth.")
 def test_the_memory_limit_allows_for_a_growing_population():
     settings = {"population_size": 10**6, "population_growth": 100, "max_generations": 1000}
     assert "GB" in problems(method="adaptive", settings=settings)["settings.population_size"]
 
 
-@known_fault(reason="The estimate ignores gradient passes.")
 def test_the_estimate_allows_for_gradient_passes():
     plain, refined = (cost("spirals", gradient_passes=passes) for passes in (0, 1500))
     assert refined.seconds > 5 * plain.seconds

@@ -53,7 +53,8 @@ def _draw(spec: EnvSpec, seed: int, actions: Sequence[Any], stride: int) -> list
             if step % stride == 0:
                 frames.append(_data_url(environment.render()))
             environment.step(action)
-        return [*frames, _data_url(environment.render())]
+        frames.append(_data_url(environment.render()))
+    return frames
 
 
 def _data_url(pixels: Any) -> str:

@@ -123,7 +123,8 @@ class GymTask(Task):
         from neatcore.tasks.gym.film import film
 
         interface, (seed,) = self.interface, _seeds(self.context.seed, REPORT, 1)
-        states, answers, actions, activity, total = [], [], [], [], 0.0
+        states: list[list[float]] = []
+        answers, actions, activity, total = [], [], [], 0.0
         network.reset()
         with make(self.environment, self.options.max_steps) as environment:
             space, over = environment.action_space, False

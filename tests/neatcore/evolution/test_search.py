@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from neatcore import METHODS, Search, SpecError
-from tests.neatcore.specimens import RESTLESS, known_fault, species_of, unpack
+from tests.neatcore.specimens import RESTLESS, species_of, unpack
 
 
 def small(**arguments):
@@ -120,7 +120,6 @@ def test_every_mistake_in_the_settings_is_named():
         small(recurrent_link_rate=0.5)
 
 
-@known_fault(reason="Sizes and seed are not validated.")
 @pytest.mark.parametrize(
     "mistake", [{"inputs": 0}, {"outputs": 0}, {"seed": -1}, {"seed": "abc"}], ids=str
 )
@@ -129,12 +128,10 @@ def test_a_bad_size_or_seed_is_named(mistake):
         Search.create(**{"inputs": 2, "outputs": 1, **mistake})
 
 
-@known_fault(reason="Only Python's int counts as a size.")
 def test_sizes_may_be_numpy_integers():
     assert Search.create(np.int64(2), np.int64(1)).interface.sensors == ["x1", "x2"]
 
 
-@known_fault(reason="The weight search's level overflows.")
 @pytest.mark.filterwarnings("error")
 def test_the_adaptive_method_takes_the_largest_fitness_without_overflow():
     search = Search.create(2, 1, method="adaptive")

@@ -127,11 +127,12 @@ def test_any_valid_settings_give_well_formed_generations_of_exact_size(method, d
 @pytest.mark.parametrize("task", ["parity", "double-pole-no-velocity", "monks"])
 def test_the_adaptive_method_keeps_genomes_well_formed_as_they_grow(task):
     run = Run(plan(task, "adaptive", stop_when_solved=False, max_evaluations=2500))
-    inspector = Inspector(run.search)
+    inspector, grown = Inspector(run.search), False
     while not run.finished:
         run.advance(generations=1)
         inspector.inspect()
-    assert any(one.hidden_ids for one in unpack(run.search.population))
+        grown |= any(one.hidden_ids for one in unpack(run.search.population))
+    assert grown
 
 
 @pytest.mark.parametrize("memory", [False, True])

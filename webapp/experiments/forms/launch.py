@@ -150,7 +150,7 @@ class LaunchForm(SettingsForm):
                 traits = task.declare(options)
                 self.has_folds = traits.supervised
                 method = neatcore.METHODS[self.text("method")]
-                settings = neatcore.Settings(**method.values(traits, task.limits(options)))
+                settings = neatcore.Settings(**method.values(traits, {}, **task.limits(options)))
                 self.defaults |= settings.model_dump()
                 break
         typed = self.values(self.settings[name] for name in LIMITS)
