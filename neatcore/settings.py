@@ -206,6 +206,10 @@ class Settings(BaseModel):
         WEIGHT_SEARCH, 4, "Patience",
         "Generations without progress before a search stalls; more where it has many weights.",
         ge=1, le=10_000_000)
+    last_chance_factor: float = _setting(
+        WEIGHT_SEARCH, 0.25, "Last chance",
+        "Out of patience, a search multiplies its step by this and gets two more generations.",
+        gt=0, le=1)
     restart_rate: float = _rate(
         WEIGHT_SEARCH, 0.0, "Restart",
         "Chance that a search which follows a stall begins from the first generation's topology, "

@@ -13,11 +13,19 @@ def rank(
     fitness: np.ndarray, sign: float, species: np.ndarray, membership: np.ndarray, tally: np.ndarray
 ) -> Ranking:
     """`sign` is -1 where lower fitness is better. Ties keep their order of birth."""
-    demerit = np.where(np.isfinite(fitness), fitness * -sign, np.inf)
-    order = demerit.argsort(kind="stable")
-    ranking = Ranking(-demerit, species, np.empty_like(order), np.empty(len(species), np.int64))
-    _rank(ranking, order, membership, tally)
+    merit, demerit = np.empty(len(fitness)), np.empty(len(fitness))
+    _orient(fitness, sign, merit, demerit)
+    ranked, standing = np.empty(len(fitness), np.int64), np.empty(len(species), np.int64)
+    ranking = Ranking(merit, species, ranked, standing)
+    _rank(ranking, demerit.argsort(kind="stable"), membership, tally)
     return ranking
+
+
+@kernel
+def _orient(fitness: np.ndarray, sign: float, merit: np.ndarray, demerit: np.ndarray) -> None:
+    for index in range(len(fitness)):
+        merit[index] = fitness[index] * sign if math.isfinite(fitness[index]) else -np.inf
+        demerit[index] = -merit[index]
 
 
 @kernel

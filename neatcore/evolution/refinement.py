@@ -18,7 +18,7 @@ Gradient = Callable[[Network], tuple[float, np.ndarray]]
 
 _DESCENTS = (70, 25)  # passes with every link, and then with those that pruning left
 _PRUNED_SHARES = 1 - 0.7 ** np.arange(1, 11)
-_FADING, _FAINTEST = 0.85, 1e-3  # of the weight penalty, by generation
+_FADING, _FAINTEST = 0.78, 1e-3  # of the weight penalty, by generation
 _SPARSENESS = 0.5  # the weight of |w| in the penalty, beside w² / 2
 
 

@@ -50,6 +50,8 @@ class Search:
         self.interface, self.settings = interface, settings
         self.sign = -1.0 if minimise else 1.0
         self._controls = Controls.of(settings)
+        self.tally: Any = self._controls.tally[0]
+        """A view of the record that the kernels update."""
         random = np.random.default_rng([seed, 0 if fold is None else fold + 1])
         self.population = first_generation(settings, interface, random)
         self.tally["key"] = random.integers(2**63)
@@ -92,10 +94,6 @@ class Search:
         return cls(interface, resolved, seed=given.seed, minimise=minimise)
 
     @property
-    def tally(self) -> Any:
-        return self._controls.tally[0]
-
-    @property
     def evaluations(self) -> int:
         return int(self.tally["evaluations"])
 
@@ -110,9 +108,10 @@ class Search:
 
     def _offspring(self) -> Population:
         """Bred from the last generation, followed by the weight searches' samples."""
-        parents, ranking, parts = self.population, self.ranking, []
-        if self.settings.weight_search_share:
-            parts = self._searches.draw(parents, ranking, self.tally, self._random())
+        parents, ranking = self.population, self.ranking
+        if not self.settings.weight_search_share:
+            return reproduce(parents, ranking, self.next_size, self._controls)
+        parts = self._searches.draw(parents, ranking, self.tally, self._random())
         if bred := self.next_size - sum(part.size for part in parts):
             parts.insert(0, reproduce(parents, ranking, bred, self._controls))
         return Population.chain(parts) if len(parts) > 1 else parts[0]
@@ -147,14 +146,15 @@ class Search:
         """One number for each network, in order. NaN and infinities rank last."""
         if self._asked is None:
             raise RuntimeError("Call ask() before tell().")
-        scores = np.asarray(fitness, np.float64)
+        scores = np.array(fitness, np.float64)
         if scores.shape != (self.population.size,):
             raise ValueError(
                 f"Expected one fitness for each of {self.population.size} networks, "
                 f"not an array of shape {scores.shape}."
             )
         self.ranking = rank(scores, self.sign, *self._asked, self._controls.tally)
-        self._searches.learn(self.ranking.merit)
+        if self.settings.weight_search_share:
+            self._searches.learn(self.ranking.merit)
         self._asked = None
 
     @property

@@ -21,7 +21,7 @@ _DAMPING = 2.5
 _LEAST_STEP = 1e-4
 _LOOP_STEP = 1.0  # at most: a loop with a much larger gain only latches
 _WORTHWHILE = 0.02  # of all that the search has gained
-_LAST_CHANCE, _LAST_CHANCE_STEP = 2, 0.25  # generations, and the factor on the step
+_LAST_CHANCE = 2  # generations
 
 
 class _Rates(NamedTuple):
@@ -97,7 +97,7 @@ class WeightSearch:
         self._move(noise[order], settings.weight_limit)
         better = merit[order[: (len(merit) + 1) // 2]]
         patience = settings.weight_search_patience * (1 + len(self.path) / len(merit) / 2)
-        self._note_level(float((better / len(better)).sum()), int(patience))
+        self._note_level(float((better / len(better)).sum()), int(patience), settings)
 
     def _move(self, noise: np.ndarray, limit: float) -> None:
         """`noise` holds the best sample's step first."""
@@ -116,7 +116,7 @@ class WeightSearch:
         step = self.step * spread * math.exp(rates.path / rates.damping * (length - 1))
         self.step = min(max(step, _LEAST_STEP), limit)
 
-    def _note_level(self, level: float, patience: int) -> None:
+    def _note_level(self, level: float, patience: int, settings: Settings) -> None:
         """Out of patience, a search gets a last chance: its step may just have been too large."""
         if not math.isfinite(self.first_level):
             self.first_level = level
@@ -126,5 +126,5 @@ class WeightSearch:
         else:
             self.waited += 1
         if self.waited == patience:
-            self.step *= _LAST_CHANCE_STEP
+            self.step *= settings.last_chance_factor
         self.stalled = self.waited >= patience + _LAST_CHANCE

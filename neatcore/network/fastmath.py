@@ -1,6 +1,7 @@
-"""Single-precision exp, log and tanh that vectorise, unlike the C library's."""
+"""Versions of exp, log and tanh that vectorise, unlike the C library's."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -16,10 +17,13 @@ _C1, _C2, _C3, _C4, _C5, _C6 = (f32(math.log(2) ** k / math.factorial(k)) for k 
 _P1, _P2, _P3, _P4 = np.array([0.134437352, 0.00357068842, 2.18795358e-05, 1.5208931e-08], f32)
 _Q1, _Q2, _Q3, _Q4 = np.array([0.467770636, 0.0261609908, 0.000340979866, 8.51378104e-07], f32)
 _TANH_LIMIT = f32(8.1875)
+_TAYLOR = tuple(1 / math.factorial(k) for k in range(12))
+_LOG2_E_64, _LN_2_HIGH, _LN_2_LOW = 1 / math.log(2), 0.6931471803691238, 1.9082149292705877e-10
+_ROUND_64 = 1.5 * 2**52
 
 
 @inlined
-def _clamp(x: np.float32, limit: np.float32) -> np.float32:
+def _clamp(x: Any, limit: Any) -> Any:
     """NaN stays NaN."""
     x = -limit if x < -limit else x
     return limit if x > limit else x
@@ -55,3 +59,18 @@ def log32(x: np.float32) -> np.float32:
     square = ratio * ratio
     series = fma(fma(fma(f32(2 / 7), square, f32(2 / 5)), square, f32(2 / 3)), square, f32(2))
     return fma(f32(exponent), _LN_2, ratio * series)
+
+
+@inlined
+def exp64(x: float) -> float:
+    """Within a relative 1e-14 of the exact function. It saturates at exp(±700)."""
+    x = _clamp(x, 700.0)
+    shifted = fma(x, _LOG2_E_64, _ROUND_64)  # The power of two is now in the lowest bits.
+    whole, c = shifted - _ROUND_64, _TAYLOR
+    rest = fma(whole, -_LN_2_LOW, fma(whole, -_LN_2_HIGH, x))
+    square = rest * rest
+    low = fma(fma(c[3], rest, c[2]), square, rest + 1.0)
+    middle = fma(fma(c[7], rest, c[6]), square, fma(c[5], rest, c[4]))
+    high = fma(fma(c[11], rest, c[10]), square, fma(c[9], rest, c[8]))
+    series = fma(fma(high, square * square, middle), square * square, low)
+    return series * np.int64((np.float64(shifted).view(np.int64) + 1023) << 52).view(np.float64)

@@ -4,33 +4,49 @@ The rule is stated in `neatcore.champion`. `values` holds one number for each sl
 many of scratch.
 """
 
-import math
 from typing import Any
 
 import numpy as np
 
-from neatcore.activations import GAUSS, RELU, SIGMOID, SIGMOID_SLOPE, TANH
+from neatcore.activations import ACTIVATIONS, GAUSS, RELU, SIGMOID, SIGMOID_SLOPE, TANH
 from neatcore.jit import inlined, kernel
+from neatcore.network.fastmath import exp64
 from neatcore.network.program import NEVER, Programs
 
-
-@inlined
-def _activate(activation: int, total: float) -> float:
-    if activation == SIGMOID:
-        return 1.0 / (1.0 + math.exp(-SIGMOID_SLOPE * total))
-    if activation == TANH:
-        return 2.0 / (1.0 + math.exp(-2.0 * total)) - 1.0  # three times as fast as math.tanh
-    if activation == GAUSS:
-        return math.exp(-total * total)
-    return 0.0 if activation == RELU and total < 0.0 else total
+SILENT = len(ACTIVATIONS)
+"""Stands in for the activation of a neuron that no signal has reached."""
 
 
 @inlined
-def _fire(neuron: Any, edges: np.ndarray, values: np.ndarray) -> float:
+def activate(activation: int, total: float) -> float:
+    """One path with choices along it, so that a loop over mixed neurons vectorises."""
+    slope = SIGMOID_SLOPE if activation == SIGMOID else 2.0 if activation == TANH else total
+    bell = exp64(-slope * total)
+    logistic = 1.0 / (1.0 + bell)
+    if activation <= TANH:
+        return logistic if activation == SIGMOID else 2.0 * logistic - 1.0
+    if activation == SILENT or (activation == RELU and total < 0.0):
+        return 0.0
+    return bell if activation == GAUSS else total
+
+
+@inlined
+def awake(neuron: Any, passes: int) -> int:
+    """The neuron's activation in this pass since the reset."""
+    return np.int64(neuron.activation) if neuron.delay <= min(passes, NEVER - 1) else SILENT
+
+
+@inlined
+def weighted_sum(neuron: Any, edges: np.ndarray, values: np.ndarray) -> float:
     total = 0.0
     for edge in range(neuron.first, neuron.last):
         total += edges[edge].weight * values[edges[edge].source]
-    return _activate(neuron.activation, total)
+    return total
+
+
+@inlined
+def _fire(neuron: Any, edges: np.ndarray, values: np.ndarray, passes: int) -> float:
+    return activate(awake(neuron, passes), weighted_sum(neuron, edges, values))
 
 
 @inlined
@@ -41,10 +57,7 @@ def step(programs: Programs, index: int, values: np.ndarray, passes: int) -> int
     values[sensors - 1] = programs.bias
     if not programs.recurrent:
         for place in range(len(neurons)):
-            reached = neurons[place].delay < NEVER
-            values[sensors + place] = (
-                _fire(neurons[place], programs.edges, values) if reached else 0
-            )
+            values[sensors + place] = _fire(neurons[place], programs.edges, values, NEVER)
         return passes + 1
     goal = passes + 1
     if passes == 0:
@@ -57,10 +70,7 @@ def step(programs: Programs, index: int, values: np.ndarray, passes: int) -> int
     while passes < goal:
         passes += 1
         for place in range(len(neurons)):
-            reached = neurons[place].delay <= min(passes, NEVER - 1)
-            values[scratch + place] = (
-                _fire(neurons[place], programs.edges, values) if reached else 0
-            )
+            values[scratch + place] = _fire(neurons[place], programs.edges, values, passes)
         for place in range(len(neurons)):
             values[sensors + place] = values[scratch + place]
     return passes
@@ -69,7 +79,7 @@ def step(programs: Programs, index: int, values: np.ndarray, passes: int) -> int
 @inlined
 def output(programs: Programs, index: int, values: np.ndarray, which: int) -> float:
     slot = programs.outputs[index, which]
-    neuron = programs.neurons[programs.start[index] + slot - programs.sensors]
+    neuron = programs.neurons[np.uint64(programs.start[index] + slot - programs.sensors)]
     return 0.5 * values[slot] + 0.5 if neuron.activation == TANH else values[slot]
 
 
@@ -96,8 +106,7 @@ def _step_four(programs: Programs, index: int, values: np.ndarray) -> None:
         slot = np.uint64(programs.sensors + place)
         values[0, slot], values[1, slot], values[2, slot], values[3, slot] = a, b, c, d
         for lane in range(4):
-            total = values[lane, slot]
-            values[lane, slot] = _activate(neuron.activation, total) if neuron.delay < NEVER else 0
+            values[lane, slot] = activate(awake(neuron, NEVER), values[lane, slot])
 
 
 @kernel

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from neatcore.jit import inlined, kernel
-from neatcore.network.forward import output, step
+from neatcore.network.forward import output
+from neatcore.network.lockstep import Desks, new_desks, step_lanes, whole_vectors
 from neatcore.network.program import Programs
 from neatcore.tasks.cart_physics import FORCE, move_carts
 from neatcore.threads import spread
@@ -13,14 +14,7 @@ from neatcore.threads import spread
 TRACK_LIMIT, MOST_FORCE = 2.4, 10.0
 CALM_STEPS = 100
 _LANES = 64
-LANE = np.dtype(
-    [
-        ("episode", np.int64),
-        ("steps", np.int64),
-        ("passes", np.int64),
-        ("desk", np.int64),  # its row of the network values and of the motion log
-    ]
-)
+_LOG = np.dtype([("episode", np.int64), ("steps", np.int64), ("motion", np.float64, CALM_STEPS)])
 
 
 class Rig(NamedTuple):
@@ -55,9 +49,8 @@ def play(
     parts = max(1, min(threads, count // 32))
 
     def work(part: int) -> None:
-        lanes, carts = np.empty(_LANES, LANE), np.empty((FORCE + 1, _LANES))
-        values, log = np.empty((_LANES, 2 * programs.slots)), np.empty((_LANES, CALM_STEPS))
-        _play(rig, programs, episodes, part, parts, lanes, carts, values, log)
+        desks, carts = new_desks(_LANES, programs), np.zeros((FORCE + 1, _LANES))
+        _play(rig, programs, episodes, part, parts, desks, carts, np.empty(_LANES, _LOG))
 
     spread(work, parts)
     return episodes
@@ -78,43 +71,44 @@ def _play(
     episodes: Episodes,
     waiting: int,
     stride: int,
-    lanes: np.ndarray,
+    desks: Desks,
     carts: np.ndarray,
-    values: np.ndarray,
-    log: np.ndarray,
+    logs: np.ndarray,
 ) -> None:
     """Play every `stride`th episode from `waiting` on. One that ends hands its lane to the next."""
-    for place in range(len(lanes)):
-        lanes[place].desk = place
-    busy = 0
+    lanes, busy = desks.lanes, 0
     while busy or waiting < len(episodes.network):
         while busy < len(lanes) and waiting < len(episodes.network):
-            lanes[busy].episode, lanes[busy].steps, lanes[busy].passes = waiting, 0, 0
+            lane, log = lanes[busy], logs[lanes[busy].desk]
+            lane.network, lane.passes = episodes.network[waiting], 0
+            log.episode, log.steps = waiting, 0
             for variable in range(FORCE):
                 carts[variable, busy] = episodes.start[waiting, variable]
             busy, waiting = busy + 1, waiting + stride
+        for i in range(len(rig.seen)):
+            state, offset, gain = carts[rig.seen[i]], rig.offset[i], rig.gain[i]
+            for place in range(busy):
+                desks.values[lanes[place].desk, i] = (state[place] - offset) * gain
+        step_lanes(programs, desks, busy)
         for place in range(busy):
             lane = lanes[place]
-            network, own = episodes.network[lane.episode], values[lane.desk]
-            for i in range(len(rig.seen)):
-                own[i] = (carts[rig.seen[i], place] - rig.offset[i]) * rig.gain[i]
-            lane.passes = step(programs, network, own, lane.passes)
-            carts[FORCE, place] = _force(rig, programs, network, own)
-        move_carts(carts, busy, rig.poles)
+            carts[FORCE, place] = _force(rig, programs, lane.network, desks.values[lane.desk])
+        move_carts(carts, whole_vectors(busy), rig.poles)
         for place in range(busy - 1, -1, -1):
-            lane = lanes[place]
+            desk = lanes[place].desk
+            log = logs[desk]
             x, angle = abs(carts[0, place]), abs(carts[2, place])
             upright = angle <= rig.angle_limit and abs(carts[4, place]) <= rig.angle_limit
             if x <= TRACK_LIMIT and upright:
                 motion = x + abs(carts[1, place]) + angle + abs(carts[3, place])
-                log[lane.desk, np.uint64(lane.steps) % np.uint64(CALM_STEPS)] = motion
-                lane.steps += 1
-                if lane.steps < episodes.limit:
+                log.motion[np.uint64(log.steps) % np.uint64(CALM_STEPS)] = motion
+                log.steps += 1
+                if log.steps < episodes.limit:
                     continue
-            episodes.balanced[lane.episode], episodes.motion[lane.episode] = lane.steps, 0.0
-            for entry in range(min(lane.steps, CALM_STEPS)):
-                episodes.motion[lane.episode] += log[lane.desk, entry]
-            busy, desk = busy - 1, lane.desk
+            episodes.balanced[log.episode], episodes.motion[log.episode] = log.steps, 0.0
+            for entry in range(min(log.steps, CALM_STEPS)):
+                episodes.motion[log.episode] += log.motion[entry]
+            busy -= 1
             lanes[place] = lanes[busy]
             lanes[busy].desk = desk
             for variable in range(FORCE):

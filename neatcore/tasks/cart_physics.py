@@ -3,8 +3,6 @@
 `carts` has one column for each cart, and the rows x, ẋ, θ1, θ̇1, θ2, θ̇2 and force, in SI units.
 """
 
-import math
-
 import numpy as np
 
 from neatcore.jit import fma, helper, inlined, kernel
@@ -15,8 +13,23 @@ GRAVITY, CART_MASS, HINGE_FRICTION = 9.8, 1.0, 2e-6
 MASS_1, HALF_LENGTH_1 = 0.1, 0.5
 MASS_2, HALF_LENGTH_2 = 0.01, 0.05
 
-_SINE = tuple((-1) ** k / math.factorial(2 * k + 1) for k in range(8))
-_COSINE = tuple((-1) ** k / math.factorial(2 * k) for k in range(8))
+# Chebyshev fits of sin(x) / x and cos(x) as polynomials in x², up to 0.75 rad (43°).
+_SINE = (
+    0.9999999999999976,
+    -0.1666666666663514,
+    0.008333333326792544,
+    -0.00019841264877435932,
+    2.7555615894949296e-06,
+    -2.4782483805614586e-08,
+)
+_COSINE = (
+    0.999999999999968,
+    -0.49999999999590705,
+    0.04166666658174271,
+    -0.0013888882443466753,
+    2.4799375279534317e-05,
+    -2.7207080755456167e-07,
+)
 
 State = tuple[float, float, float, float, float, float]
 
@@ -25,14 +38,13 @@ State = tuple[float, float, float, float, float, float]
 def _series(c: tuple[float, ...], x: float) -> float:
     """Estrin's scheme, whose products do not wait for one another."""
     square = x * x
-    low = fma(fma(c[3], x, c[2]), square, fma(c[1], x, c[0]))
-    high = fma(fma(c[7], x, c[6]), square, fma(c[5], x, c[4]))
-    return fma(high, square * square, low)
+    high = fma(fma(c[5], x, c[4]), square, fma(c[3], x, c[2]))
+    return fma(high, square, fma(c[1], x, c[0]))
 
 
 @inlined
 def _sine_cosine(angle: float) -> tuple[float, float]:
-    """Taylor series, which vectorise. They are exact to rounding for a pole that has not fallen."""
+    """Polynomials vectorise. These are within 1e-13 for a pole that has not fallen."""
     return angle * _series(_SINE, angle * angle), _series(_COSINE, angle * angle)
 
 

@@ -23,6 +23,7 @@ class Blocks(NamedTuple):
     """By block, output and row."""
     weights: np.ndarray
     """By block and row: how many examples the row stands for; 0 for padding."""
+    examples: float
 
 
 class Desk(NamedTuple):
@@ -49,6 +50,7 @@ def cut(sensors: np.ndarray, targets: np.ndarray, weights: np.ndarray, bias: flo
         _aligned_zeros(count, sensors.shape[1] + 1, width),
         _aligned_zeros(count, targets.shape[1], width),
         _aligned_zeros(count, width),
+        float(weights.sum()),
     )
     blocks.sensors[:, -1] = bias
     for block in range(count):
@@ -148,32 +150,45 @@ def add_losses(
     desk: Desk,
     totals: np.ndarray,
 ) -> None:
-    """Add the loss and the count of wrong answers to totals[index], for each of `indices`."""
+    """Add the loss and the count of wrong answers to totals[:, index], for each of `indices`."""
     for block in range(len(blocks.weights)):
         _load(blocks, block, desk)
         for index in indices:
             loss, wrong = _block_loss(programs, index, blocks, block, kind, desk)
-            totals[index, 0] += loss
-            totals[index, 1] += wrong
+            totals[0, index] += loss
+            totals[1, index] += wrong
+
+
+@helper
+def _backward(programs: Programs, index: int, desk: Desk, gradient: np.ndarray) -> None:
+    for place in range(programs.start[index + 1] - programs.start[index]):
+        slope = desk.slopes[programs.sensors + place]
+        for row in range(len(slope)):
+            slope[row] = 0
+    for which in range(len(desk.outputs)):
+        scale = _output_scale(programs, index, which)
+        slope, output = desk.slopes[programs.outputs[index, which]], desk.outputs[which]
+        for row in range(len(slope)):
+            slope[row] = scale * output[row]
+    backward_rows(programs, index, desk.values, desk.slopes, desk.spare[0], gradient)
 
 
 @kernel
 def add_gradient(
-    programs: Programs, index: int, blocks: Blocks, kind: int, desk: Desk, gradient: np.ndarray
-) -> float:
-    """Add one network's SQUARED or LOG gradient to `gradient`, and return that loss."""
-    total = 0.0
-    for block in range(len(blocks.weights)):
-        _load(blocks, block, desk)
-        total += _block_loss(programs, index, blocks, block, kind, desk)[0]
-        for place in range(programs.start[index + 1] - programs.start[index]):
-            slope = desk.slopes[programs.sensors + place]
-            for row in range(len(slope)):
-                slope[row] = 0
-        for which in range(len(desk.outputs)):
-            scale = _output_scale(programs, index, which)
-            slope, output = desk.slopes[programs.outputs[index, which]], desk.outputs[which]
-            for row in range(len(slope)):
-                slope[row] = scale * output[row]
-        backward_rows(programs, index, desk.values, desk.slopes, desk.spare[0], gradient)
-    return total
+    programs: Programs,
+    index: int,
+    blocks: Blocks,
+    kind: int,
+    desk: Desk,
+    shares: tuple[int, int],
+    sums: np.ndarray,
+) -> None:
+    """For a range of equal shares of the blocks, add one network's SQUARED or LOG gradient to
+    sums[share], and that loss to its last place.
+    """
+    count = len(blocks.weights)
+    for share in range(shares[0], shares[1]):
+        for block in range(count * share // len(sums), count * (share + 1) // len(sums)):
+            _load(blocks, block, desk)
+            sums[share, -1] += _block_loss(programs, index, blocks, block, kind, desk)[0]
+            _backward(programs, index, desk, sums[share])

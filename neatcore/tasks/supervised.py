@@ -16,6 +16,7 @@ from neatcore.traits import Traits
 _LEAST_VARIANCE = 0.01
 _MERGE_LIMIT = 100_000  # cells; sorting a larger table to find equal rows rarely pays
 _WORTH_A_THREAD = 2_000_000  # links times rows
+_SHARES = 24
 
 
 class Rows(NamedTuple):
@@ -69,19 +70,20 @@ class SupervisedTask(Task):
             self._desks[key] = losses.new_desk(slots + 16, blocks)
         return self._desks[key]
 
+    def _threads_for(self, programs: Programs, blocks: losses.Blocks) -> int:
+        worth = len(programs.edges) * blocks.weights.size // _WORTH_A_THREAD
+        return max(1, min(self.context.threads, worth))
+
     def _score(self, programs: Programs, indices: np.ndarray, blocks: losses.Blocks) -> Scores:
-        totals, slots = np.zeros((len(programs.outputs), 2)), programs.slots
-        work = len(programs.edges) * blocks.weights.size // _WORTH_A_THREAD
-        parts = max(1, min(self.context.threads, work, len(indices)))
+        parts = min(self._threads_for(programs, blocks), len(indices))
+        totals = np.zeros((parts, 2, len(programs.outputs)))
 
         def score_part(part: int) -> None:
-            own, desk = np.zeros_like(totals), self._desk(slots, blocks, part)
-            chosen = indices[part::parts].copy()
-            losses.add_losses(programs, chosen, blocks, self._kind, desk, own)
-            totals[chosen] = own[chosen]
+            desk, chosen = self._desk(programs.slots, blocks, part), indices[part::parts].copy()
+            losses.add_losses(programs, chosen, blocks, self._kind, desk, totals[part])
 
         spread(score_part, parts)
-        (loss, wrong), examples = totals[indices].T, blocks.weights.sum(dtype=float)
+        (loss, wrong), examples = totals.sum(axis=0).take(indices, axis=1), blocks.examples
         if self._kind == losses.ABSOLUTE:
             return Scores((examples * len(self.interface.outputs) - loss) ** 2, wrong == 0)
         mean = loss / examples
@@ -97,10 +99,21 @@ class SupervisedTask(Task):
 
     def gradient(self, network: Network) -> tuple[float, np.ndarray]:
         """Of the loss summed over the training rows; squared error stands in for absolute."""
-        programs, gradient = network.programs, np.zeros(len(network.edges))
+        programs, blocks = network.programs, self._training
         kind = losses.LOG if self._kind == losses.LOG else losses.SQUARED
-        desk = self._desk(programs.slots, self._training)
-        loss = losses.add_gradient(programs, network.index, self._training, kind, desk, gradient)
+        # Each share of the blocks has its own sum, so the total does not depend on the threads.
+        shares = min(len(blocks.weights), _SHARES)
+        parts = min(self._threads_for(programs, blocks), shares)
+        sums = np.zeros((shares, len(network.edges) + 1))
+
+        def add_part(part: int) -> None:
+            desk = self._desk(programs.slots, blocks, part)
+            mine = shares * part // parts, shares * (part + 1) // parts
+            losses.add_gradient(programs, network.index, blocks, kind, desk, mine, sums)
+
+        spread(add_part, parts)
+        total = sums.sum(axis=0)
+        loss, gradient = float(total[-1]), total[:-1]
         if self._kind != losses.SQUARED:
             return loss, gradient
         # The log-likelihood under Gaussian noise of the size that the errors themselves suggest.

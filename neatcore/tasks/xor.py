@@ -50,7 +50,7 @@ class Xor(Task):
 
     def test(self, network: Network, fitness: float, seed: int) -> Verdict:
         """All four outputs are on the right side of 0.5."""
-        return Verdict(np.array_equal(network.activate_rows(PATTERNS)[:, 0] >= 0.5, ANSWERS))
+        return Verdict(bool(((network.activate_rows(PATTERNS)[:, 0] >= 0.5) == ANSWERS).all()))
 
     def examples(self) -> tuple[np.ndarray, np.ndarray]:
         return PATTERNS, ANSWERS

@@ -2,7 +2,7 @@ import numba
 import numpy as np
 import pytest
 
-from neatcore.network.fastmath import exp32, log32, tanh32
+from neatcore.network.fastmath import exp32, exp64, log32, tanh32
 
 
 @numba.njit
@@ -40,3 +40,20 @@ def test_log_is_right_to_six_digits():
 @pytest.mark.parametrize("name", ["tanh", "exp"])
 def test_nan_stays_nan(name):
     assert np.isnan(fast(name, [np.nan])).all()
+
+
+@numba.njit
+def _exp64(xs):
+    return np.array([exp64(x) for x in xs])
+
+
+def test_double_precision_exp_is_within_its_stated_error():
+    xs = np.r_[np.linspace(-700, 700, 200_001), np.linspace(-2, 2, 200_001)]
+    assert abs(_exp64(xs) / np.exp(xs) - 1).max() < 1e-14
+
+
+def test_double_precision_exp_saturates_and_keeps_nan():
+    low, high, zero, nan = _exp64(np.array([-np.inf, np.inf, 0, np.nan]))
+    assert (low, high) == pytest.approx(np.exp([-700, 700]), rel=1e-14, abs=0)
+    assert zero == 1
+    assert np.isnan(nan)
