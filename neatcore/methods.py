@@ -114,6 +114,8 @@ _ADAPTIVE = Method(
             "restart_rate": 0.7,
             "add_unit_rate": 0.3,
         },
+        # Noise hides slow progress, and a smaller step only drowns the signal.
+        "noisy": {"population_size": 20, "weight_search_patience": 12, "last_chance_factor": 1.0},
         "supervised": {
             "max_evaluations": 8_000,
             "population_size": 5,
@@ -122,10 +124,12 @@ _ADAPTIVE = Method(
             "weight_search_share": 0.0,
             "gradient_passes": 500,
             "link_cost": 0.5,
+            "add_unit_rate": 0.7,
+        },
+        "statistical": {
             "hidden_activation": "relu",
             "gaussian_unit_rate": 0.0,
             "weight_decay": 6.0,
-            "add_unit_rate": 0.7,
         },
     },
 )

@@ -17,3 +17,8 @@ class Traits:
     """The task is a table of examples: it has held-out rows, folds and gradients."""
     solvable: bool = True
     """The task has a success test. Without one, a run always uses its whole budget."""
+
+    @property
+    def statistical(self) -> bool:
+        """A table with no exact rule to find, so that fitting it too well is the danger."""
+        return self.supervised and not self.solvable

@@ -115,3 +115,11 @@ def test_scores_are_the_same_on_any_number_of_threads(monkeypatch):
     kind = "three labels, unbounded"
     one, three = (table(kind, threads).evaluate(networks_for(kind), 0) for threads in (1, 3))
     assert one.fitness.tolist() == three.fitness.tolist()
+
+
+def test_gradients_are_the_same_on_any_number_of_threads(monkeypatch):
+    monkeypatch.setattr(supervised, "_WORTH_A_THREAD", 1)
+    monkeypatch.setattr(supervised.losses, "_MOST_WIDTH", 32)
+    kind = "three labels, unbounded"
+    one, three = (table(kind, threads).gradient(networks_for(kind)[0]) for threads in (1, 3))
+    assert (one[0], one[1].tolist()) == (three[0], three[1].tolist())
