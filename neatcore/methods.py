@@ -102,6 +102,7 @@ _ADAPTIVE = Method(
         "weight_limit": 30.0,
         "stay_disabled_rate": 0.0,
         "weight_search_share": 0.85,
+        "weight_search_patience": 6,
         "restart_rate": 0.3,
         "gaussian_unit_rate": 0.5,
         "add_unit_rate": 1.0,
