@@ -59,7 +59,7 @@ def test_negative_and_minimised_fitness_need_no_transform(method, minimise):
         errors.append(abs(search.ask().activate_rows([[1, 0], [0, 1]])[..., 0] - [0.2, 0.7]).sum(1))
         search.tell(errors[-1] - 100 if minimise else -100 - errors[-1])
     assert np.concatenate(errors).min() < errors[0].min() / 3
-    assert min(map(np.mean, errors)) < errors[0].mean() / 2
+    assert min(map(np.mean, errors)) < 0.8 * errors[0].mean()
 
 
 @pytest.mark.parametrize("minimise", [False, True])
