@@ -9,7 +9,7 @@ import neatcore
 EXAMPLES = Path(__file__).parents[1] / "examples"
 PRINTS = {
     "fitness_function.py": r"\[0, 1, 1, 0\]",
-    "self_play.py": r"stands at 0\.[678]",
+    "self_play.py": r"stands at 0\.(6[789]|7[0-3])",
     "table.py": r"accuracy: (0\.[89]|1\.0).*\n.*\['setosa'\]",
     "pipeline.py": r"Accuracy: (0\.[89]|1\.0)",
     "cart_pole.py": "Balanced for 500 steps",

@@ -1,4 +1,8 @@
-"""Chromium on the real lab. A console error or a request to the outside fails any test."""
+"""Chromium on the real lab.
+
+Any test fails on a console error or a request to the outside, and on a serious axe-core finding
+or a sideways scroll in a page as the test leaves it.
+"""
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -35,7 +39,7 @@ def complaints():
 
 
 @pytest.fixture
-def new_page(browser, lab, complaints):
+def new_page(browser, lab, complaints, faults_of):
     """A function that opens a page for someone new; it takes options of a browser context."""
     contexts = []
 
@@ -63,6 +67,8 @@ def new_page(browser, lab, complaints):
 
     yield open_page
     for context in contexts:
+        for page in context.pages:
+            complaints += faults_of(page)
         context.close()
 
 
@@ -73,18 +79,25 @@ def page(new_page, signed_in):
 
 
 @pytest.fixture(scope="package")
-def check_accessibility():
-    """A function that fails if axe-core finds anything serious on a page as it now stands."""
+def faults_of():
+    """A function that lists what is seriously wrong with a page as it now stands."""
     axe = Axe()
 
-    def check(page):
-        violations = axe.run(page).response["violations"]
-        serious = [
-            f"{violation['help']}: {node['html']} {node['failureSummary']}"
-            for violation in violations
+    def faults(page):
+        found = [
+            f"{page.url}: {violation['help']}: {node['html']} {node['failureSummary']}"
+            for violation in axe.run(page).response["violations"]
             if violation["impact"] in ("serious", "critical")
             for node in violation["nodes"]
         ]
-        assert not serious, "\n".join(serious)
+        if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+            found.append(f"{page.url}: Wider than the screen")
+        return found
 
-    return check
+    return faults
+
+
+@pytest.fixture
+def check_accessibility(faults_of, complaints):
+    """A function for a page that the test is about to leave."""
+    return lambda page: complaints.extend(faults_of(page))

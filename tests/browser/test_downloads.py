@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 NAME = "</script><i>wide</i>"
 
 
-def test_the_archives_report_opens_offline(lab, page, new_page, check_accessibility, tmp_path):
+def test_the_archives_report_opens_offline(lab, page, new_page, tmp_path):
     variants = [{"name": "plain"}, {"name": NAME, "settings": {"population_size": 200}}]
     experiment = lab.launch({"task": "xor", "method": "neat", "runs": 3, "variants": variants})
     lab.wait(experiment)
@@ -24,4 +24,3 @@ def test_the_archives_report_opens_offline(lab, page, new_page, check_accessibil
     expect(report.get_by_role("region", name="Results by variant")).to_contain_text(NAME)
     expect(report.locator("#baseline option:checked")).to_have_text(NAME)
     expect(report.locator("svg.network")).to_have_count(2)
-    check_accessibility(report)

@@ -55,13 +55,13 @@ def test_a_messy_spreadsheet_goes_from_upload_to_prediction(page, tmp_path, chec
     expect(results.locator(".bars tbody tr").first).to_contain_text(
         re.compile("Beak.*5 of 5", re.S)
     )
+    expect(results.locator(".notice.success")).to_have_text("Beak (mm) matters in most runs.")
     assert sum(map(int, results.locator(".confusion td").all_inner_texts())) == 90
 
     second = tmp_path / "autumn.csv"
     second.write_text("island;wing (mm);beak (mm)\nNorth;71,5;8,8\nSouth;?;14,2\n")
     results.get_by_label("CSV, TSV or XLSX file").set_input_files(second)
     expect(results.locator(".cells tbody th")).to_have_text(["Ground", "Cactus"])
-    check_accessibility(page)
     with page.expect_download() as download:
         results.get_by_role("button", name="Download all 2 rows").click()
     with download.value.path().open(encoding="utf-8-sig") as file:

@@ -24,7 +24,9 @@ def confirm(page, button):
     page.get_by_role("dialog").get_by_role("button", name=button).click()
 
 
-def test_launch_a_pole_balancer_watch_it_grow_and_download_its_champion(page, lab):
+def test_launch_a_pole_balancer_watch_it_grow_and_download_its_champion(
+    page, lab, check_accessibility
+):
     page.goto("/")
     page.get_by_role("link", name="New experiment").click()
     page.locator("[name=task][value=double-pole]").check()
@@ -35,6 +37,7 @@ def test_launch_a_pole_balancer_watch_it_grow_and_download_its_champion(page, la
     page.reload()
     expect(page.get_by_label("Generation limit")).to_have_value("many")
     page.get_by_label("Generation limit").fill("1000000")
+    check_accessibility(page)
     page.get_by_label("Name", exact=True).fill("Watched live")
     page.get_by_role("button", name="Launch").dblclick()
 
@@ -66,7 +69,6 @@ def test_launch_a_pole_balancer_watch_it_grow_and_download_its_champion(page, la
 
 def test_a_newcomer_explores_an_evolved_pole_balancer(page, check_accessibility):
     page.goto("/launch?method=neat")
-    check_accessibility(page)
     page.get_by_role("button", name="Launch").click()
     expect(page.locator("h1")).to_contain_text("Solved")
 
@@ -91,6 +93,10 @@ def test_a_newcomer_explores_an_evolved_pole_balancer(page, check_accessibility)
     expect(page.locator("[data-chart=species] .shapelayer path")).to_have_count(0)
     expect(page.locator("#aligned")).to_contain_text("matching")
 
+    narrow = page.locator(".diagram svg").bounding_box()["width"]
+    page.get_by_label("Enlarge").check()
+    assert page.locator(".diagram svg").bounding_box()["width"] > 1.5 * narrow
+
     menu = page.locator("[data-chart=episode] .menu")
     assert "Seconds" in download(page, menu, "SVG").read_text()
     assert download(page, menu, "PNG").read_bytes().startswith(b"\x89PNG")
@@ -103,4 +109,4 @@ def test_a_newcomer_explores_an_evolved_pole_balancer(page, check_accessibility)
     wait_for(lambda: page.evaluate("document.documentElement.scrollWidth <= innerWidth"), 30)
     check_accessibility(page)
     page.goto("/")
-    check_accessibility(page)
+    expect(page.locator(".portrait").first).to_contain_text("long pole angle")

@@ -17,7 +17,7 @@ def save(page, control, folder):
 
 
 def test_a_student_compares_three_settings(page, lab, tmp_path, check_accessibility):
-    page.goto("/launch")
+    page.goto("/launch?method=neat")
     page.locator("#task-xor").check()
     page.get_by_role("button", name="Sweep a setting").click()
     page.locator("[name=sweep-1-key]").select_option("population_size")
@@ -85,9 +85,8 @@ def test_experiments_are_tagged_found_and_compared(page, lab, check_accessibilit
     expect(page.locator("[data-chart=test_score] .plot")).to_contain_text("<b>fs-neat")
 
 
-def test_a_paper_is_reproduced_in_one_click(page, check_accessibility):
+def test_a_paper_is_reproduced_in_one_click(page):
     page.goto("/papers")
-    check_accessibility(page)
     page.get_by_role("button", name=re.compile("Launch 100 runs")).click()
     expect(page.locator("[data-fragment=state]")).to_contain_text("100 of 100 runs finished")
     row = page.get_by_role("row", name="Mean evaluations")

@@ -12,7 +12,7 @@ from neatcore import NEATClassifier, NEATRegressor
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
 @pytest.mark.parametrize("kind", [NEATClassifier, NEATRegressor])
 def test_scikit_learns_own_checks_pass(kind):
-    check_estimator(kind(max_evaluations=300))
+    check_estimator(kind(max_evaluations=150))
 
 
 def test_a_classifier_works_in_a_pipeline():

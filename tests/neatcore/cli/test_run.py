@@ -1,4 +1,5 @@
 import csv
+import errno
 import hashlib
 import json
 import os
@@ -180,6 +181,15 @@ def test_ctrl_c_keeps_finished_runs_and_the_best_of_the_one_under_way(tmp_path, 
     assert [run["status"] for run in rows(tmp_path / "runs.csv")] == ["finished", "cancelled"]
     assert read_champion(tmp_path / "run-1" / "champion.json").generation >= 1
     assert rows(tmp_path / "generations.csv")[-1]["run"] == "1"
+
+
+def test_results_are_saved_even_if_nobody_reads_the_output(neatlab, monkeypatch):
+    def closed_pipe(*_):
+        raise BrokenPipeError(errno.EPIPE, "Broken pipe")
+
+    monkeypatch.setattr("neatcore.cli.results.print_results", closed_pipe)
+    neatlab("run xor --out kept", status=1)
+    assert len(rows(Path("kept/runs.csv"))) == 1
 
 
 def test_help_imports_nothing_heavy():

@@ -8,9 +8,9 @@ import sys
 import numpy as np
 import pytest
 
-from neatcore import CategoryInput, Run, Spec
+from neatcore import DEFAULT_METHOD, CategoryInput, Run, Spec
 from neatcore.exports import FORMATS
-from neatcore.tasks.cart_physics import FORCE, move_carts
+from tests.neatcore.reference import double_pole_step
 
 
 def python_network(champion):
@@ -99,19 +99,28 @@ def test_onnx_answers_a_batch_as_it_does_each_row(random_champion, interface, re
     assert network.predict_rows(rows) == singly
 
 
-@pytest.mark.parametrize("task", ["double-pole", "double-pole-no-velocity"])
-def test_the_python_export_of_a_solved_champion_balances_for_100_000_steps(task):
-    run = evolve(task)
+@pytest.mark.parametrize(
+    ("task", "method", "stride"),
+    [("double-pole", DEFAULT_METHOD, 1), ("double-pole-no-velocity", "neat", 2)],
+)
+def test_a_solved_export_balances_for_100_000_steps_in_the_reference_physics(task, method, stride):
+    run = evolve(task, method=method)
     assert run.solved
-    network, cart = python_network(run.champion), np.zeros((FORCE + 1, 1))
-    cart[2] = math.radians(1)
-    stride = 1 if task == "double-pole" else 2  # Without velocities, every other variable.
+    network, state = python_network(run.champion), [0, 0, math.radians(1), 0, 0, 0]
     for step in range(100_000):
-        state = cart[:FORCE, 0].tolist()
         assert abs(state[0]) <= 2.4, step
         assert max(abs(state[2]), abs(state[4])) <= math.radians(36), step
-        cart[FORCE] = network.predict(state[::stride])
-        move_carts(cart, 1, 2)
+        state = double_pole_step(state, network.predict(state[::stride]))
+
+
+@pytest.mark.parametrize("task", ["spirals", "double-pole-no-velocity"])
+@pytest.mark.parametrize(("load", "tolerance"), [(python_network, 1e-9), (OnnxNetwork, 1e-3)])
+def test_the_default_methods_champions_export_faithfully(task, load, tolerance):
+    champion = evolve(task, method=DEFAULT_METHOD, settings={"max_evaluations": 1500}).champion
+    exported = load(champion)
+    for observation in observations(champion.interface, 30, seed=1):
+        expected = champion.predict(observation)
+        assert exported.predict(observation) == pytest.approx(expected, abs=tolerance)
 
 
 def test_the_python_export_runs_without_any_package(tmp_path):

@@ -56,6 +56,13 @@ def test_distant_generations_with_little_in_common_are_not_joined():
     assert found[80][0].edges == [(1, 0, 100), (65, 0, 100)]
 
 
+def test_several_species_dying_at_once_leave_blocks_instead_of_wedges():
+    found = patches((1, 1, 5, 10), (1, 2, 5, 10), (2, 3, 5, 10), (2, 4, 5, 10))
+
+    assert EXTINCT not in [patch.shade for own in found.values() for patch in own]
+    assert found[4][0].edges == [(1, 50, 100), (2, 50, 100)]
+
+
 def test_the_runs_mean_and_deviation_are_those_of_all_its_networks():
     random = np.random.default_rng(1)
     generations = [random.normal(mean, 2, size) for mean, size in [(0, 50), (5, 150), (9, 20)]]

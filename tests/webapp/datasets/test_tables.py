@@ -2,7 +2,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from neatcore import SpecError
+from neatcore import Spec, SpecError
 from webapp.datasets import services
 from webapp.datasets.models import Dataset, DatasetFile
 from webapp.datasets.sample import add_sample
@@ -126,3 +126,12 @@ def test_a_new_lab_gets_one_sample_that_is_ready_to_launch(administrator):
     add_sample(administrator)
     preview = Dataset.objects.get(visibility="lab").preview
     assert (preview["rows"], preview["inputs"], preview["problems"]) == (178, 13, [])
+
+
+def test_the_estimate_grows_with_the_table(dataset):
+    spec = Spec(task="table")
+    small = services.estimate(spec, dataset)
+    dataset.preview |= {"labelled": 1_000_000, "inputs": 200}
+    large = services.estimate(spec, dataset)
+    assert large.seconds > 100 * small.seconds
+    assert large.memory > 3 * small.memory

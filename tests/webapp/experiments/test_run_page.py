@@ -5,6 +5,7 @@ from webapp.datasets.services import upload
 from webapp.experiments import samples, services
 from webapp.experiments.genes import Gene, align
 from webapp.experiments.models import Experiment, Run, Status
+from webapp.experiments.results.grid import squares_to_scale
 
 
 @pytest.fixture
@@ -79,6 +80,44 @@ def test_a_live_page_is_sent_only_what_is_new(browser, finished):
     assert not idle.keys() & {"curves", "species"}
     assert max(second["species"]["data"][-1]["y"]) == 30
     assert (rewound["after"], curve(rewound, "Best")["y"]) == (0, stored[:10])
+
+
+@pytest.mark.parametrize(("generations", "step"), [(3, 1), (40, None)])
+def test_a_short_run_has_no_ticks_between_generations(browser, finished, generations, step):
+    run = finished(max_generations=generations, stop_when_solved=False)
+
+    answer = browser.get(f"/runs/{run.pk}/feed").json()
+
+    assert answer["curves"]["fitness"]["layout"]["xaxis"].get("dtick") == step
+    assert answer["species"]["layout"]["yaxis"].get("dtick") == step
+
+
+def test_home_shows_each_result_and_the_champions_that_one_may_see(
+    browser, client_of, teammate, finished
+):
+    solved, unsolved = finished(runs=2), finished(max_generations=1)
+    Experiment.objects.filter(pk=unsolved.experiment_id).update(visibility="private")
+
+    page = browser.get("/")
+
+    assert "2 of 2 solved" in page.text
+    assert f"Fitness {unsolved.fitness:.4g}" in page.text
+    shown = [run.experiment for run in page.context["champions"]]
+    assert shown == [unsolved.experiment, solved.experiment]
+    assert [run.experiment for run in client_of(teammate).get("/").context["champions"]] == [
+        solved.experiment
+    ]
+
+
+@pytest.mark.parametrize(("runs", "squares"), [(5, 5), (1000, 92)])
+def test_a_running_experiments_squares_are_to_scale(queued, runs, squares):
+    run = queued(runs=runs)
+    Run.objects.filter(seed__lte=runs // 5).update(status=Status.FINISHED, solved=True)
+
+    drawn = squares_to_scale(Experiment.objects.get(pk=run.experiment_id))
+
+    assert len(drawn) == squares
+    assert drawn.count("solved") == pytest.approx(squares / 5, abs=0.9)
 
 
 def test_a_long_history_is_thinned_without_losing_a_spike(finished, monkeypatch):

@@ -1,6 +1,6 @@
 import pytest
 
-from webapp.ui.templatetags.ui import duration, number, percent
+from webapp.ui.templatetags.ui import duration, number, percent, roughly
 
 
 @pytest.mark.parametrize(
@@ -16,6 +16,8 @@ from webapp.ui.templatetags.ui import duration, number, percent
         (duration, 59.7, "1 min 0 s"),
         (duration, 7260, "2 h 1 min"),
         (duration, float("inf"), "–"),
+        (roughly, 0.01, "1 s"),
+        (roughly, 2973, "50 min"),
     ],
 )
 def test_figures_read_as_people_write_them(show, value, text):
