@@ -23,6 +23,7 @@ _LETTER_WIDTH = 7.6
 _LONGEST_LABEL = 28
 _LEGEND_HEIGHT = 34
 _LEGEND_SAMPLE = 26
+_RING = "m8,0a6,6 0 0 0 12,0a6,6 0 0 0 -12,0"
 
 # A colour's CSS variable has the colour's own name, except for these.
 _VARIABLES = {"input": "accent-soft", "hidden": "sunken", "output": "warn-soft"}
@@ -42,6 +43,7 @@ _STYLE = Template("""
 .network .arrow { stroke: none; fill: $positive; }
 .network .arrow.negative { fill: $negative; }
 .network .node circle { fill: $hidden; stroke: $muted; stroke-width: 1.25; }
+.network .node.gauss circle, .network .sample.gauss { stroke: $text; stroke-width: 3; }
 .network .input circle { fill: $input; }
 .network .output circle { fill: $output; }
 .network .bias circle, .network .unused circle { fill: $surface; }
@@ -136,8 +138,9 @@ class _Picture:
             else:
                 text = _text(_shorten(name), point - self.radius - 8, "end", "label")
             title = f"{name} ({node.activation or ('not connected' if unused else node.kind)})"
+            classes = ["node", node.kind, *["unused"] * unused, *["gauss"] * _is_gaussian(node)]
             yield (
-                f'<g class="node {node.kind}{" unused" * unused}" data-node-id="{node.id}">'
+                f'<g class="{" ".join(classes)}" data-node-id="{node.id}">'
                 f"<title>{escape(title)}</title>"
                 f'<circle cx="{point.real:.1f}" cy="{point.imag:.1f}" r="{self.radius}"/>{text}</g>'
             )
@@ -148,7 +151,8 @@ class _Picture:
         for kind, words in self.key:
             if kind:
                 width = 3 if kind in ("positive", "negative") else 1.5
-                yield f'<path class="sample {kind}" stroke-width="{width}" d="M{_xy(point)}h20"/>'
+                shape = f"M{_xy(point)}{_RING if kind == 'gauss' else 'h20'}"
+                yield f'<path class="sample {kind}" stroke-width="{width}" d="{shape}"/>'
                 point += _LEGEND_SAMPLE
             yield _text(words, point - 0.5j, "start", "key")
             point += _text_width(words)
@@ -161,6 +165,8 @@ class _Picture:
             key.append(("recurrent", "recurrent"))
         if not all(link.enabled for link in self.layout.links):
             key.append(("disabled", "disabled"))
+        if any(map(_is_gaussian, self.layout.nodes)):
+            key.append(("gauss", "Gaussian"))
         if weights := [abs(link.weight) for link in champion.enabled_links]:
             key.append(("", f"widest: ±{max(weights):.3g}"))
         if self.layout.omitted_inputs:
@@ -184,6 +190,11 @@ class _Picture:
         along = end - start
         aside = along / abs(along) * 1j * min(24 + abs(along) / 6, _HEADROOM * 1.5)
         return [start, start + along / 5 + aside, end - along / 5 + aside, end]
+
+
+def _is_gaussian(node: Node) -> bool:
+    """Such a node answers most to a sum near zero, so the signs of its links read differently."""
+    return node.activation == "gauss"
 
 
 def _arrow(curve: list[Point], kind: str, size: float, opacity: float) -> str:

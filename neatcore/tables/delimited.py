@@ -59,9 +59,10 @@ def _separator(lines: list[str]) -> str:
 
 
 def _rows(lines: list[str], separator: str) -> Iterator[Row]:
-    reader = csv.reader(
-        (line + "\n" for line in lines), delimiter=separator, skipinitialspace=True, strict=True
-    )
+    # `strict` would take spaces after a closing quotation mark for a fault.
+    padding = re.compile(rf'" +(?=[{separator}]|$)')
+    trimmed = ((padding.sub('"', line) if '" ' in line else line) + "\n" for line in lines)
+    reader = csv.reader(trimmed, delimiter=separator, skipinitialspace=True, strict=True)
     line = 1
     try:
         for cells in reader:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice, product
 from typing import NamedTuple
@@ -52,7 +52,7 @@ class Grid:
 def find_table(source: Source, header: bool | None, first_line: int | None) -> Grid:
     """`header` and `first_line` are worked out from the rows when they are None."""
     notes = list(source.notes)
-    rows = (
+    rows: Iterator[Row] = (
         row for row in source.rows if row.line >= (first_line or 0) and "".join(row.cells).strip()
     )
     sample = _sample(rows)
@@ -73,10 +73,14 @@ def find_table(source: Source, header: bool | None, first_line: int | None) -> G
     names = _take_header(body, notes) if header else []
     if not header:
         notes.append("There is no header, so the columns are named by position.")
+    body = list(_without_asides(body, names, notes))
     if not body:
         raise TableError("The file has a header but no rows of data.")
+    rows = chain(body, _without_asides(rows, names, notes))
+    if names and _has_row_names(names, body):
+        names = ["row names", *names]
     width = len(names) or Counter(len(row.cells) for row in body).most_common(1)[0][0]
-    columns, lines = _transpose(_without_footer(chain(body, rows), notes), width, notes)
+    columns, lines = _transpose(_without_footer(rows, notes), width, notes)
     names += [""] * (width - len(names))
     kept = [index for index in range(width) if names[index] or columns[index].strip()]
     names = _unique([names[index] or f"column {n}" for n, index in enumerate(kept, 1)], notes)
@@ -127,6 +131,9 @@ def _start(sample: list[Row]) -> int:
 def _compare(row: Row, below: list[Row]) -> Counter[str]:
     """Count how the row's cells relate to the columns below them."""
     findings: Counter[str] = Counter()
+    others = [other for other in below if other.cells != row.cells]
+    if len(others) >= 0.9 * len(below):  # The few copies may be the headers of joined files.
+        below = others
     for index, cell in enumerate(row.cells):
         column = [other.cells[index] for other in below if index < len(other.cells)]
         column = [value.casefold() for value in column if value not in MISSING]
@@ -162,6 +169,31 @@ def _take_header(body: list[Row], notes: list[str]) -> list[str]:
             header, second = second, header
         notes.append(f"Line {second.line}, “{_glimpse(second)}”, is a second header: skipped.")
     return [unicodedata.normalize("NFC", name) for name in header.cells]
+
+
+def _has_row_names(names: list[str], body: list[Row]) -> bool:
+    """R's write.table starts each row with its number, and gives that column no name."""
+    numbers = {row.cells[0] for row in body if row.cells[0].isdigit()}
+    return len(numbers) == len(body) > 1 and all(
+        len(row.cells) == len(names) + 1 and row.cells[-1] for row in body
+    )
+
+
+def _without_asides(rows: Iterable[Row], names: list[str], notes: list[str]) -> Iterator[Row]:
+    """Skip comments between the rows, and the header where joined files repeat it."""
+    skipped = []
+    for row in rows:
+        first = row.cells[0].strip("\ufeff ")
+        repeat = names and first == names[0] and list(map(str.strip, row.cells[1:])) == names[1:]
+        if repeat or (first.startswith("# ") and not "".join(row.cells[1:])):
+            skipped.append(row.line)
+        else:
+            yield row
+    if skipped:
+        notes.append(
+            f"Comments and repeats of the header ({len(skipped):,}, from line {skipped[0]}) "
+            "were skipped."
+        )
 
 
 def _without_footer(rows: Iterator[Row], notes: list[str]) -> Iterator[Row]:

@@ -16,7 +16,8 @@ NO_NUMBER = r"-{1,3}|[.–—]|none|missing|unknown|n\.?[ad]\.?|[+-]?inf(?:inity
 
 def _grammar(mark: str) -> str:
     grouping = rf"[{OTHER_MARK[mark]} '’]"
-    whole = rf"\d++|[1-9]\d{{0,2}}(?:{grouping}\d{{3}})+"
+    lakhs = r"|[1-9]\d?(?:,\d\d)+,\d{3}" if mark == "." else ""  # 1,23,456, as in India
+    whole = rf"\d++|[1-9]\d{{0,2}}(?:{grouping}\d{{3}})+{lakhs}"
     return rf"[+-]?(?:(?:{whole})(?:[{mark}]\d*+)?|[{mark}]\d++)(?:[eE][+-]?\d++)?"
 
 
@@ -24,6 +25,7 @@ _NOT_A_NUMBER = {mark: re.compile(rf"^(?!(?:{_grammar(mark)})$).+", re.M) for ma
 _NUMBER = re.compile("|".join(map(_grammar, OTHER_MARK)))
 _NO_NUMBER = re.compile(rf"^(?:{NO_NUMBER})$", re.M | re.I)
 _UNIT = re.compile(r"^[-+.,\d]+( ?[^\W\d]{1,4}| ?°[CF]?)$", re.M)
+_AS_TEXT = re.compile(r"""^(?:'|=")([-+.,\d]+)['"]?$""", re.M)  # a spreadsheet's '12 or ="12"
 _SYMBOLS = str.maketrans("−．，\u00a0\u202f\u2009", "-.,   ", "$€£¥")
 
 
@@ -33,6 +35,7 @@ def tidy(text: str) -> str:
         return text
     text = _NO_NUMBER.sub("", text.translate(_SYMBOLS))
     text = re.sub(r"(?m)^ +| +$", "", text)
+    text = _AS_TEXT.sub(r"\1", text)
     text = re.sub(r"(?m)^\((\d[\d., ]*)\)$|^(\d[\d., ]*)-$", r"-\1\2", text)
     text = re.sub(r"(?m)(?<=\d) ?%$", "e-2", text)
     units = _UNIT.findall(text)

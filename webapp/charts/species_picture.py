@@ -5,7 +5,9 @@ the left. Between two generations a species is a trapezoid; one that dies out is
 """
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -22,10 +24,13 @@ ORDINARY = Shade("Species", "var(--species)")
 BRIGHT = Shade("1 SD above the mean", "var(--species-bright)")
 BRIGHTEST = Shade("2 SD above", "var(--species-brightest)")
 EXTINCT = Shade("Dying out", "var(--species-extinct)")
+# Ordinary species take these in turn, so that each can be followed down the picture.
+TONES = (ORDINARY.colour, "var(--species-second)", "var(--species-third)")
 
 # Where more than this percentage of the population died out, wedges would cover the picture, so the
 # later generation is drawn by itself as a row of blocks. One species dying alone keeps its wedge.
-MOST_LOST = 15
+MOST_LOST = 40
+MOST_LOST_BETWEEN_SAMPLES = 15
 
 
 @dataclass
@@ -61,7 +66,11 @@ def species_patches(
         below = dict(zip(numbers, (100 * sizes / sizes.sum()).tolist(), strict=True))
         level = dict(zip(numbers, levels[here].tolist(), strict=True))
         lost = [share for number, share in above.items() if number not in below]
-        if not above or (sum(lost) > MOST_LOST and (len(lost) > 1 or generation > top + 1)):
+        if generation > top + 1:
+            too_many = sum(lost) > MOST_LOST_BETWEEN_SAMPLES
+        else:
+            too_many = sum(lost) > MOST_LOST and len(lost) > 1
+        if too_many or not above:
             above = below
         upper = lower = 0.0
         for number in sorted(above | below):
@@ -80,8 +89,13 @@ def species_patches(
 def species_figure(rows: np.ndarray, fitness: np.ndarray, minimise: bool) -> Figure:
     if not len(rows):
         return figure([])
-    patches = [patch for own in species_patches(rows, fitness, minimise).values() for patch in own]
-    traces = [_fill(shade, patches) for shade in (ORDINARY, BRIGHT, BRIGHTEST, EXTINCT)]
+    by_species = list(species_patches(rows, fitness, minimise).values())
+    patches = list(chain(*by_species))
+    traces = [
+        _fill(ORDINARY, chain(*by_species[turn :: len(TONES)]), tone) | {"showlegend": not turn}
+        for turn, tone in enumerate(TONES)
+    ]
+    traces += [_fill(shade, patches, shade.colour) for shade in (BRIGHT, BRIGHTEST, EXTINCT)]
     borders = [[(right, y) for y, _, right in patch.edges] for patch in patches]
     # The more lines there are, the finer each must be to leave the shades visible.
     border = {"color": "var(--surface)", "width": float(np.clip(700 / len(rows), 0.2, 0.9))}
@@ -100,7 +114,7 @@ def species_figure(rows: np.ndarray, fitness: np.ndarray, minimise: bool) -> Fig
     )
 
 
-def _fill(shade: Shade, patches: list[Patch]) -> Trace:
+def _fill(shade: Shade, patches: Iterable[Patch], colour: str) -> Trace:
     outlines = [
         [(left, y) for y, left, _ in patch.edges]
         + [(right, y) for y, _, right in patch.edges[::-1]]
@@ -108,10 +122,8 @@ def _fill(shade: Shade, patches: list[Patch]) -> Trace:
         if patch.shade == shade
     ]
     # An outline in the same colour closes the hairline gaps between neighbouring patches.
-    edge = {"color": "var(--line-strong)" if shade == EXTINCT else shade.colour, "width": 0.5}
-    return _paths(
-        outlines or [[]], name=shade.name, fill="toself", fillcolor=shade.colour, line=edge
-    )
+    edge = {"color": "var(--line-strong)" if shade == EXTINCT else colour, "width": 0.5}
+    return _paths(outlines or [[]], name=shade.name, fill="toself", fillcolor=colour, line=edge)
 
 
 def _paths(paths: list[list[tuple[float, int]]], **style: object) -> Trace:

@@ -36,6 +36,14 @@ def test_each_link_is_drawn_by_its_sign_size_and_kind(awkward_champion):
     assert widths[-1] > 2 * widths[0]
 
 
+def test_gaussian_nodes_are_marked_and_explained(random_champion):
+    champion = random_champion(Interface.plain(3, 1), False, seed=1, hidden=20, links=40)
+    *marked, sample = parts(champion, "gauss")
+    gaussian = {node.id for node in champion.nodes if node.activation == "gauss"}
+    assert {int(node.get("data-node-id")) for node in marked} == gaussian != set()
+    assert sample.get("class") == "sample gauss"
+
+
 def test_names_stay_text_in_svg(awkward_champion):
     labels = [label.text for label in parts(awkward_champion, "label")]
     assert {"<b>&amp;</b>", "a\\N b ", "size = small", "bias"} <= set(labels)

@@ -71,6 +71,10 @@ AS_PEOPLE_SAVE_IT = {
     "empty rows": CLEAN.replace("Gentoo\n", "Gentoo\n\n,,,\n"),
     "totals and a footnote": CLEAN + "Total,1113.75,30050,\nSource: field notes\n",
     "stray spaces": CLEAN.replace(",", " , "),
+    "spaces after quotes": written(" , ", lambda value: f'"{value}"'),
+    "numbers kept as text": CLEAN.replace("3750", "'3750").replace("3800", '="3800"'),
+    "joined files": CLEAN.replace("Gentoo\n", "Gentoo\n" + ",".join(HEADER) + "\n", 1),
+    "a comment among the rows": CLEAN.replace("Gentoo\n", "Gentoo\n# second day\n", 1),
     "trailing separators": CLEAN.replace("\n", ",\n"),
     "letter case": CLEAN.replace("3800,Adélie", "3800,ADÉLIE").replace("mass", "MASS"),
     "question mark": CLEAN.replace(",,", ",?,"),
@@ -96,6 +100,23 @@ def test_skipped_lines_are_reported():
     notes = " ".join(read("Penguins\n" + CLEAN + "Total,1,2,\n").notes)
     assert "starts on line 2" in notes
     assert "Line 9, “Total 1 2”" in notes
+
+
+def test_a_repeated_header_is_no_class_in_a_table_of_words():
+    selection = read(("cap,smell,kind\n" + "flat,none,edible\nbell,foul,poison\n" * 5) * 2)
+    assert (selection.target.name, selection.target.labels) == ("kind", ["edible", "poison"])
+    assert "repeats of the header (1, from line 12)" in " ".join(selection.notes)
+
+
+def test_the_row_numbers_that_r_writes_are_left_out():
+    rows = "".join(f'"{n}" {n * 7 % 5}.5 "{"ab"[n % 2]}"\n' for n in range(1, 13))
+    selection = read('"mass" "kind"\n' + rows)
+    assert (list(selection.left_out), selection.inputs[0].name) == (["row names"], "mass")
+
+
+def test_lakhs_are_numbers():
+    (price,) = read("price,kind\n" + '"1,23,456",a\n"12,00,000.5",b\n' * 3).inputs
+    assert price.values[:2].tolist() == [123_456, 1_200_000.5]
 
 
 def test_a_category_called_average_is_no_totals_row():

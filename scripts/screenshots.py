@@ -1,4 +1,4 @@
-"""Retake the pictures in docs/images on a fresh lab: `python -m docs.screenshots`."""
+"""Retake the pictures in docs/images on a fresh lab: `python -m scripts.screenshots`."""
 
 import tempfile
 from pathlib import Path
@@ -8,7 +8,7 @@ from playwright.sync_api import Page
 from tests.browser.session import signed_in_page
 from tests.lab import Lab
 
-IMAGES = Path(__file__).parent / "images"
+IMAGES = Path(__file__).parents[1] / "docs" / "images"
 POLE_RUN = {"task": "double-pole", "method": "neat", "seed": 4}
 SWEEP = "task=xor&runs=30&sweep-1-key=population_size&sweep-1-value=50, 150, 450"
 
