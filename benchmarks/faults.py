@@ -43,7 +43,7 @@ def main() -> None:
         for number in range(options.faults):
             lab.brake.touch()
             experiments.append(launch(lab, chance.choice(METHODS), number * each, each))
-            lab.held()
+            lab.wait_until_all_work()
             time.sleep(chance.uniform(0, 3))
             kind, began = chance.choice(kinds), time.monotonic()
             cancel_and_delete(lab) if kind == "cancel_and_delete" else getattr(lab, kind)()

@@ -47,6 +47,11 @@ class Stack(Lab):
             )
         )[0]
 
+    def wait_until_all_work(self):
+        """A worker that lives but takes no run would otherwise hide behind the others."""
+        busy = "SELECT DISTINCT worker FROM experiments_run WHERE status = 'running'"
+        self.until(lambda: len(self.sql(busy)) == self.workers)
+
     def value(self, column, run):
         return self.sql(f"SELECT {column} FROM experiments_run WHERE id = {run}")[0][0]
 
@@ -109,9 +114,10 @@ class Stack(Lab):
                 time.sleep(1.5 if size == 0 else 0)
 
     def restart_redis(self):
-        """A run is resumed while the broker is away, so that its message cannot be sent."""
-        run = self._paused()
+        """While it is away, a worker cannot acknowledge a message, nor the server send one."""
+        self.held()
         self.redis.crash()
+        run = self._paused()
         self.api("POST", f"/api/runs/{run}/resume")
         self.redis.start()
 

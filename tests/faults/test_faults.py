@@ -58,6 +58,16 @@ def test_a_run_ends_exactly_as_an_undisturbed_one(stack, fault):
         assert stack.value("fence", run) > fence + 1, "The fault did not interrupt the run."
 
 
+def test_every_worker_takes_runs_again_after_redis_has_restarted(shared):
+    shared.brake.touch()
+    endless = LONG["settings"] | {"max_generations": 100_000}
+    experiment = shared.launch({"task": "braked-xor", "runs": 2, "settings": endless})
+    shared.wait_until_all_work()
+    shared.restart_redis()
+    shared.wait_until_all_work()
+    shared.api("DELETE", f"/api/experiments/{experiment}")
+
+
 @on_both_stacks
 def test_cancel_and_delete_win_their_races_with_commits(stack):
     logged = len(stack.output())

@@ -173,6 +173,8 @@ if REDIS_URL:
         "socket_timeout": 5,
         "socket_connect_timeout": 2,
         "max_retries": 0,  # A page must not wait for a broker that is away.
+        # With it, a worker whose acknowledgement meets a restart of Redis never takes another run.
+        "ack_emulation": False,
     }
 else:
     CELERY_BROKER_URL = "filesystem://localhost"
