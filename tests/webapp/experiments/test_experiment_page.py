@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from webapp.experiments import services
 from webapp.experiments.models import Generation, Status
+from webapp.experiments.results import update
 
 BRIEF = {"task": "xor", "method": "neat", "settings": {"max_generations": 2}}
 SWEEP = {**BRIEF, "runs": 6, "sweep": {"population_size": [10, 20]}}
@@ -102,6 +103,26 @@ def test_a_poll_sends_only_what_changed(browser, owner):
     for variant in experiment.variants.all():
         finish(variant, [10] * 6)
     last = feed(browser, experiment, cursor=second["cursor"])
+    assert "100%" in last["fragments"]["summary"]
+    assert not last["live"]
+
+
+def test_readers_of_a_large_experiment_share_its_analysis_but_not_its_controls(
+    browser, owner, teammate, client_of, monkeypatch
+):
+    monkeypatch.setattr(update, "seconds_between", lambda _: 600)
+    experiment = services.launch(owner, SWEEP | {"runs": update.MANY_RUNS})
+    first, second = experiment.variants.all()
+    own = feed(browser, experiment)
+    finish(first, [10] * update.MANY_RUNS)
+    other = feed(client_of(teammate), experiment)
+    assert (other["cursor"], other["figures"]) == (own["cursor"], own["figures"])
+    assert "Pause" in own["fragments"]["actions"]
+    assert "Pause" not in other["fragments"]["actions"]
+    assert feed(browser, experiment, baseline=second.pk)["cursor"] != own["cursor"]
+
+    finish(second, [10] * update.MANY_RUNS)
+    last = feed(browser, experiment, cursor=own["cursor"])
     assert "100%" in last["fragments"]["summary"]
     assert not last["live"]
 

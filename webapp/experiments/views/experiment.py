@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db.models import Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
@@ -15,8 +14,14 @@ from webapp.charts.feed import feed_response
 from webapp.experiments import services
 from webapp.experiments.forms.notes import NotesForm
 from webapp.experiments.models import Experiment, Status
-from webapp.experiments.results.grid import run_grid
 from webapp.experiments.results.report import Report
+from webapp.experiments.results.update import (
+    ended,
+    progress_context,
+    seconds_between,
+    state_of,
+    update_since,
+)
 from webapp.workers.queue import queue_places
 from webapp.workers.roster import roster
 
@@ -54,34 +59,21 @@ def annotate(request: HttpRequest, pk: int) -> HttpResponse:
 def feed(request: HttpRequest, pk: int) -> HttpResponse:
     """Only what has changed since `cursor`. The page itself came with the tables of `rendered`."""
     found = access.get_readable(_experiments(), request.user, pk=pk)
-    ended, spent = _state(found)
-    cursor, seen = f"{ended}:{spent}", request.GET.get("cursor", "")
-    status = render_to_string("experiments/results/status.html", _status(found))
-    fragments: dict[str, str] = {"status": status}
-    figures = {}
-    if cursor != seen:
-        report = Report([found], request.GET)
-        ended_before = seen.partition(":")[0]
-        if cursor != (seen or request.GET.get("rendered")):
-            context = _progress(request, found, report)
-            for name in ("progress", "actions", "table"):
-                template = f"experiments/results/{name}.html"
-                fragments[name] = render_to_string(template, context, request)
-            if ended != ended_before:
-                fragments |= report.fragments()
-        if ended != ended_before:
-            figures = report.figures()
-        else:
-            figures = {"fitness-curves": report.fitness_curves()}
-    return feed_response(figures=figures, fragments=fragments, live=found.is_active, cursor=cursor)
-
-
-def _state(found: Experiment) -> tuple[str, str]:
-    """What the statistics depend on, and what else the page shows of the runs."""
-    counts = found.counts
-    spent = found.runs.aggregate(spent=Sum("evaluations"))["spent"]
-    rest = "-".join(map(str, [spent, *counts.values()]))
-    return f"{counts[Status.FINISHED]}-{counts[Status.FAILED]}", rest
+    seen = request.GET.get("cursor", "")
+    fragments = {"status": render_to_string("experiments/results/status.html", _status(found))}
+    update = update_since(seen, found, request.GET)
+    if update is None:
+        return feed_response(fragments=fragments, live=found.is_active, cursor=seen)
+    if update.state != (seen or request.GET.get("rendered")):
+        fragments["progress"] = update.progress
+        context = {"experiment": found, "tests": update.tests}
+        for name in ("actions", "table"):
+            fragments[name] = render_to_string(f"experiments/results/{name}.html", context, request)
+        if ended(update.state) != ended(seen):
+            fragments |= update.tables
+    return feed_response(
+        figures=update.figures, fragments=fragments, live=found.is_active, cursor=update.state
+    )
 
 
 def _status(found: Experiment) -> dict[str, Any]:
@@ -93,31 +85,18 @@ def _status(found: Experiment) -> dict[str, Any]:
     }
 
 
-def _progress(request: HttpRequest, found: Experiment, report: Report) -> dict[str, Any]:
-    crashed = found.runs.filter(status=Status.FAILED)
-    return {
-        "experiment": found,
-        "report": report,
-        "can_change": access.can_change(request.user, found),
-        "spec": found.spec,
-        "grid": run_grid(found, report.study.is_solvable),
-        "totals": found.runs.aggregate(evaluations=Sum("evaluations"), seconds=Sum("seconds")),
-        "first_crash": crashed.only("error", "experiment_id").first(),
-    }
-
-
 def _page(request: HttpRequest, found: Experiment, form: NotesForm) -> HttpResponse:
     query = request.GET.copy()
-    query["rendered"] = ":".join(_state(found))
+    query["rendered"] = state_of(found)
     relatives = access.readable(Experiment, request.user).only("name")
     context = {
         **_status(found),
-        **_progress(request, found, Report([found], request.GET)),
+        **progress_context(found, Report([found], request.GET)),
+        "can_change": access.can_change(request.user, found),
         "form": form,
         "parent": relatives.filter(pk=found.parent_id or 0).first(),
         "children": relatives.filter(parent=found)[:10],
         "feed": f"{reverse('experiment-feed', args=[found.pk])}?{query.urlencode()}",
-        # In milliseconds. Analysing thousands of runs each second would slow the workers.
-        "interval": 1000 + found.run_count // 2,
+        "interval": round(1000 * seconds_between(found)),
     }
     return render(request, "experiments/experiment.html", context)
