@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 import environ
 
+from webapp.site import environment
 from webapp.site.data_folder import data_folder, stored_secret
 
 env = environ.Env()
@@ -24,7 +25,9 @@ SECRET_KEY = env.str("NEATLAB_SECRET_KEY", "") or stored_secret(DATA_DIR)
 
 # Addresses
 
-LAB_URL = env.str("NEATLAB_URL", "").rstrip("/")
+LAB_URL = environment.address(
+    "NEATLAB_URL", r"https?://[^/?#\s]+/?", "https://lab.example.org, with no path."
+).rstrip("/")
 BEHIND_TLS_PROXY = LAB_URL.startswith("https://")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("NEATLAB_ALLOWED_HOSTS", default=[])]
 if LAB_URL:
@@ -93,7 +96,7 @@ WHITENOISE_USE_FINDERS = True  # Served from where they are installed: there is 
 
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False
-TIME_ZONE = env.str("NEATLAB_TIME_ZONE", "UTC")
+TIME_ZONE = environment.time_zone("NEATLAB_TIME_ZONE")
 
 # People
 
@@ -134,7 +137,10 @@ CONTENT_SECURITY_POLICY = {
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 SQLITE = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "neatlab.sqlite3"}
-DATABASE: dict[str, Any] = env.db_url("DATABASE_URL") if env.str("DATABASE_URL", "") else SQLITE
+DATABASE_URL = environment.address(
+    "DATABASE_URL", r"(postgres|postgresql|sqlite)://.*", "postgres://user:password@host/database"
+)
+DATABASE: dict[str, Any] = env.db_url_config(DATABASE_URL) if DATABASE_URL else SQLITE
 if DATABASE["ENGINE"] == SQLITE["ENGINE"]:
     DATABASE_OPTIONS = {
         "timeout": 30,
@@ -165,7 +171,7 @@ DATABASES = {
 
 # Jobs. The database is the truth, and a message only says "work on run N".
 
-REDIS_URL = env.str("REDIS_URL", "")
+REDIS_URL = environment.address("REDIS_URL", r"redis(s|\+socket)?://.*", "redis://:password@host")
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 if REDIS_URL:
     CELERY_BROKER_URL = REDIS_URL
@@ -187,11 +193,11 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 
 # Seconds that a run evolves between checkpoints, after which it may give way to another.
-SLICE_SECONDS = env.float("NEATLAB_SLICE_SECONDS", 2.0)
+SLICE_SECONDS = environment.seconds("NEATLAB_SLICE_SECONDS", 2.0)
 # Seconds of silence after which a worker counts as dead and its run goes to another.
-LEASE_SECONDS = env.float("NEATLAB_LEASE_SECONDS", 15.0)
+LEASE_SECONDS = environment.seconds("NEATLAB_LEASE_SECONDS", 15.0)
 # Seconds that one generation may take before its run fails as hung.
-GENERATION_DEADLINE_SECONDS = env.float("NEATLAB_GENERATION_DEADLINE_SECONDS", 300.0)
+GENERATION_DEADLINE_SECONDS = environment.seconds("NEATLAB_GENERATION_DEADLINE_SECONDS", 300.0)
 
 LOGGING = {
     "version": 1,

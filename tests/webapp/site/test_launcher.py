@@ -43,3 +43,22 @@ def test_the_deployment_checks_are_clean_behind_a_tls_proxy(tmp_path):
     lab = Lab(tmp_path / "data", NEATLAB_URL="https://lab.example.org")
     checked = lab.command("manage", "check", "--deploy", "--fail-level", "WARNING")
     assert "no issues" in checked.stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("DATABASE_URL", "neatlab:secret@localhost/neatlab"),
+        ("REDIS_URL", "localhost"),
+        ("NEATLAB_URL", "lab.example.org"),
+        ("NEATLAB_URL", "https://example.org/lab"),
+        ("NEATLAB_TIME_ZONE", "Brussels"),
+        ("NEATLAB_LEASE_SECONDS", "0"),
+        ("NEATLAB_SLICE_SECONDS", "2s"),
+    ],
+)
+def test_a_mistaken_variable_is_named(tmp_path, name, value):
+    refused = Lab(tmp_path / "data", **{name: value}).command("token", check=False)
+    assert refused.returncode == 2
+    assert refused.stderr.startswith(f"Error: {name} must be")
+    assert "secret" not in refused.stderr
