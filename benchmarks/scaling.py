@@ -36,7 +36,7 @@ def many_runs(cores: int) -> tuple[float, Any]:
 
 def second_core() -> None:
     table = {"inputs": 50, "samples": 100_000, "stop_when_solved": False}
-    poles = plans("double-pole", population_size=1000, max_generations=18, **STEADY)
+    poles = plans("double-pole", population_size=1000, max_generations=24, **STEADY)
     works = {
         "400 XOR runs": many_runs,
         "One table run, `neat`": one_run(plans("noisy-xor", max_generations=15, **table)[0]),
@@ -45,7 +45,7 @@ def second_core() -> None:
         ),
         "One pole run": one_run(poles[0]),
     }
-    print("| Work | One core | Two cores | Gain | Same results |\n|---|---|---|---|---|")
+    print("\n| Work | One core | Two cores | Gain | Same results |\n|---|---|---|---|---|")
     for title, work in works.items():
         trials = [(work(1), work(2)) for _ in range(REPEATS)]
         one, two = (min(seconds for seconds, _ in side) for side in zip(*trials, strict=True))
@@ -62,7 +62,7 @@ def cost(plan: neatcore.RunPlan) -> tuple[float, float, float]:
 
 
 def sizes() -> None:
-    print("\n| Population | µs per genome | Links | Peak memory |\n|---|---|---|---|")
+    print("| Population | µs per genome | Links | Peak memory |\n|---|---|---|---|")
     for size in (1000, 10_000, 100_000):
         [plan] = plans("xor", population_size=size, max_generations=20, **STEADY)
         with multiprocessing.get_context("spawn").Pool(1) as fresh:
@@ -85,5 +85,5 @@ def sizes() -> None:
 if __name__ == "__main__":
     neatcore.warm_up()
     threadpool_limits(1)
+    sizes()  # First: a new process starts from its parent's peak memory.
     second_core()
-    sizes()

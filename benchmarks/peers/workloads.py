@@ -1,10 +1,10 @@
 """The work that every library is timed on. It needs nothing outside the standard library."""
 
 import json
-import math
 import random
 import sys
 from collections.abc import Callable, Sequence
+from math import cos, radians, sin
 from typing import NamedTuple
 
 Activate = Callable[[Sequence[float]], Sequence[float]]
@@ -49,34 +49,35 @@ def fitness_on(examples: Sequence[tuple[list[float], float]], activate: Activate
     return (len(examples) - sum(abs(activate(row)[0] - answer) for row, answer in examples)) ** 2
 
 
-def _rates(state: list[float], force: float) -> list[float]:
-    mass, poles = 1.0, []
-    for angle, spin, weight, half in ((*state[2:4], 0.1, 0.5), (*state[4:], 0.01, 0.05)):
-        sine, cosine = math.sin(angle), math.cos(angle)
-        drive = 2e-6 * spin / (weight * half) - 9.8 * sine
-        force += weight * (half * spin * spin * sine + 0.75 * cosine * drive)
-        mass += weight * (1 - 0.75 * cosine * cosine)
-        poles.append((spin, cosine, drive, half))
-    rates = [state[1], force / mass]
-    for spin, cosine, drive, half in poles:
-        rates += [spin, -0.75 * (force / mass * cosine + drive) / half]
-    return rates
+def _accelerations(
+    a: float, spin_a: float, b: float, spin_b: float, force: float
+) -> tuple[float, float, float]:
+    """Of the cart and of the poles at angles a and b. Spelt out, so as not to slow the peers."""
+    sin_a, cos_a, sin_b, cos_b = sin(a), cos(a), sin(b), cos(b)
+    drive_a, drive_b = 4e-5 * spin_a - 9.8 * sin_a, 4e-3 * spin_b - 9.8 * sin_b
+    force += 0.05 * spin_a * spin_a * sin_a + 0.075 * cos_a * drive_a
+    force += 5e-4 * spin_b * spin_b * sin_b + 0.0075 * cos_b * drive_b
+    push = force / (1.11 - 0.075 * cos_a * cos_a - 0.0075 * cos_b * cos_b)
+    return push, -1.5 * (push * cos_a + drive_a), -15 * (push * cos_b + drive_b)
 
 
 def balance(activate: Activate) -> int:
     """The steps that a controller keeps two poles up, with the engine's physics and limits."""
-    state = [0.0, 0.0, math.radians(1), 0.0, 0.0, 0.0]
+    x = v = p = b = q = 0.0  # v, p and q are the speeds of the cart x and of the poles a and b
+    a, limit, h, half = radians(1), radians(36), 0.01, 0.005
     for step in range(1, 100_000):
-        seen = [x / scale for x, scale in zip(state, (4.8, 2, 0.52, 2, 0.52, 2), strict=True)]
-        force = 20 * activate(seen)[0] - 10
+        force = 20 * activate([x / 4.8, v / 2, a / 0.52, p / 2, b / 0.52, q / 2])[0] - 10
         for _ in range(2):
-            slopes = [_rates(state, force)]
-            for time in (0.005, 0.005, 0.01):
-                ahead = [x + time * rate for x, rate in zip(state, slopes[-1], strict=True)]
-                slopes.append(_rates(ahead, force))
-            terms = zip(state, *slopes, strict=True)
-            state = [x + 0.01 / 6 * (a + 2 * b + 2 * c + d) for x, a, b, c, d in terms]
-        if abs(state[0]) > 2.4 or max(abs(state[2]), abs(state[4])) > math.radians(36):
+            v1, p1, q1 = _accelerations(a, p, b, q, force)
+            pa, qa = p + half * p1, q + half * q1
+            v2, p2, q2 = _accelerations(a + half * p, pa, b + half * q, qa, force)
+            pb, qb = p + half * p2, q + half * q2
+            v3, p3, q3 = _accelerations(a + half * pa, pb, b + half * qa, qb, force)
+            v4, p4, q4 = _accelerations(a + h * pb, p + h * p3, b + h * qb, q + h * q3, force)
+            x, v = x + h * (v + h / 6 * (v1 + v2 + v3)), v + h / 6 * (v1 + 2 * (v2 + v3) + v4)
+            a, p = a + h * (p + h / 6 * (p1 + p2 + p3)), p + h / 6 * (p1 + 2 * (p2 + p3) + p4)
+            b, q = b + h * (q + h / 6 * (q1 + q2 + q3)), q + h / 6 * (q1 + 2 * (q2 + q3) + q4)
+        if abs(x) > 2.4 or abs(a) > limit or abs(b) > limit:
             return step
     return 100_000
 

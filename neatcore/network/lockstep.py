@@ -1,10 +1,10 @@
 """One step of many networks, each on its own observation."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from neatcore.jit import expanded, helper, inlined
+from neatcore.jit import inlined
 from neatcore.network.forward import activate, awake, step, weighted_sum
 from neatcore.network.program import Programs
 
@@ -34,32 +34,29 @@ def new_desks(count: int, programs: Programs) -> Desks:
     return Desks(lanes, values, np.zeros(neurons), np.zeros(neurons, np.int64))
 
 
-@expanded
-def _neurons_of(programs: Programs, lane: Any) -> np.ndarray:
-    return programs.neurons[programs.start[lane.network] : programs.start[lane.network + 1]]
-
-
-@helper
+@inlined
 def step_lanes(programs: Programs, desks: Desks, busy: int) -> None:
     """`step` for the first `busy` lanes.
 
     After a recurrent network's first step no neuron waits for another, so one vectorised loop
-    activates those of all lanes.
+    activates those of all lanes. Unsigned indices spare Numba its check for negative ones.
     """
     totals, activations, at = desks.totals, desks.activations, 0
     for lane in desks.lanes[:busy]:
         if programs.recurrent and lane.passes:
-            for neuron in _neurons_of(programs, lane):
-                totals[at] = weighted_sum(neuron, programs.edges, desks.values[lane.desk])
-                activations[at], at = awake(neuron, lane.passes + 1), at + 1
+            values, passes = desks.values[lane.desk], lane.passes + 1
+            for place in range(programs.start[lane.network], programs.start[lane.network + 1]):
+                neuron = programs.neurons[np.uint64(place)]
+                totals[np.uint64(at)] = weighted_sum(neuron, programs.edges, values)
+                activations[np.uint64(at)], at = awake(neuron, passes), at + 1
     for place in range(whole_vectors(at)):
         totals[place] = activate(activations[place], totals[place])
     at = 0
     for lane in desks.lanes[:busy]:
         values = desks.values[lane.desk]
         if programs.recurrent and lane.passes:
-            for place in range(len(_neurons_of(programs, lane))):
-                values[np.uint64(programs.sensors + place)], at = totals[at], at + 1
+            for place in range(programs.start[lane.network + 1] - programs.start[lane.network]):
+                values[np.uint64(programs.sensors + place)], at = totals[np.uint64(at)], at + 1
             lane.passes += 1
         else:
             lane.passes = step(programs, lane.network, values, lane.passes)

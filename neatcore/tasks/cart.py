@@ -54,8 +54,8 @@ class CartTask(Task):
         threads = self.context.threads
         return play(self._rig, network.programs, indices, starts, limit, threads).balanced
 
-    def lasts(self, network: Network, steps: int = GOAL_STEPS) -> bool:
-        return bool(self.steps_from(network, self.start[None], steps)[0] == steps)
+    def lasts(self, network: Network) -> bool:
+        return bool(self.steps_from(network, self.start[None], GOAL_STEPS)[0] == GOAL_STEPS)
 
     def replay(self, network: Network) -> Replay:
         cart = np.append(self.start, 0.0)[:, None].copy()

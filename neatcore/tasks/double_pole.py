@@ -29,8 +29,6 @@ _RANGES = np.array([2.16, 1.35, math.radians(3.6), math.radians(8.6)])
 _GRID = np.array(list(product([-0.9, -0.5, 0.0, 0.5, 0.9], repeat=4))) * _RANGES
 GENERALISATION_STARTS = np.pad(_GRID, [(0, 0), (0, 2)])
 GENERALISATION_GOAL = 200
-# Steps to last from the task's own start, and then from the 625.
-_STAGES = [(SHORT_STEPS, 30), (SHORT_STEPS, 120), (GOAL_STEPS, SHORT_STEPS)]
 
 
 class DoublePoleOptions(TaskOptions):
@@ -96,16 +94,11 @@ class DoublePoleNoVelocity(DoublePole):
         return Scores(0.1 * episodes.balanced / SHORT_STEPS + 0.9 * calm)
 
     def test(self, network: Network, fitness: float, seed: int) -> Verdict:
-        """The cheapest ways to fail come first. Most falls come early in an episode."""
-        starts = GENERALISATION_STARTS
-        for alone, together in _STAGES:
-            if not self.lasts(network, alone):
-                return Verdict(False)
-            starts = starts[self.steps_from(network, starts, together) == together]
-            if len(starts) < GENERALISATION_GOAL:
-                return Verdict(False)
-        return Verdict(True)
+        return Verdict(self.lasts(network) and self._generalisation(network) >= GENERALISATION_GOAL)
 
     def assess(self, network: Network, seed: int) -> Assessment:
+        return Assessment(details={"generalisation": self._generalisation(network)})
+
+    def _generalisation(self, network: Network) -> int:
         steps = self.steps_from(network, GENERALISATION_STARTS, SHORT_STEPS)
-        return Assessment(details={"generalisation": int((steps == SHORT_STEPS).sum())})
+        return int((steps == SHORT_STEPS).sum())

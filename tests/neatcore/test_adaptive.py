@@ -4,7 +4,6 @@ import pytest
 import neatcore
 from neatcore import Run, Search, build_task
 from neatcore.evolution.weight_search import MOST_CORRELATED
-from neatcore.tasks.double_pole import GENERALISATION_STARTS
 from tests.neatcore.specimens import finished, plan, unpack
 
 
@@ -94,13 +93,3 @@ def test_it_does_not_know_which_task_it_has():
     for best in named.history.generations["best"]:
         anonymous.tell(fitness := task.evaluate(anonymous.ask(), 0).fitness)
         assert fitness.max() == best
-
-
-def test_the_staged_success_test_agrees_with_its_definition():
-    task, verdicts = build_task(plan("double-pole-no-velocity")), []
-    history = Run(plan("double-pole-no-velocity", "adaptive", 7)).advance()
-    for network in (snapshot.network() for snapshot in history.snapshots):
-        starts = (task.steps_from(network, GENERALISATION_STARTS, 1000) == 1000).sum()
-        verdicts.append(task.test(network, 0, 0).solved)
-        assert verdicts[-1] == (task.lasts(network) and starts >= 200)
-    assert set(verdicts) == {False, True}
