@@ -63,10 +63,13 @@ def explain(error: ValidationError, model: type[BaseModel]) -> Iterator[Problem]
             yield Problem(path, unknown("name", str(path[-1]), model.model_fields))
         elif item["type"] in ("missing", "value_error"):
             yield Problem(path, item["msg"].removeprefix("Value error, ").rstrip(".") + ".")
+        elif item["type"] == "string_pattern_mismatch" and not item["input"].isprintable():
+            yield Problem(path, "Must be one line, without tabs or other control characters.")
         else:
             field = model.model_fields.get(str(path[0])) if path else None
             bounds = allowed_range(field) if field else ""
-            message = f"{item['msg'].replace('Input should', 'Must')}, not {item['input']!r:.60}."
+            rule = item["msg"].replace("Input should", "Must").partition(", unable to")[0]
+            message = f"{rule}, not {item['input']!r:.60}."
             yield Problem(path, f"{message} Allowed: {bounds}." if bounds else message)
 
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from bs4.dammit import UnicodeDammit
 
-from neatcore.tables.layout import Row, Source
 from neatcore.tables.limits import TableError, check_shape
+from neatcore.tables.rows import Row, Source
 
 # In order of preference: a file that splits evenly at semicolons and at commas has decimal commas.
 SEPARATORS = "\t;|,"

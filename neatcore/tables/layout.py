@@ -5,37 +5,18 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice, product
-from typing import NamedTuple
+from itertools import chain, islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from neatcore.tables import numerals
 from neatcore.tables.limits import TableError, check_shape
+from neatcore.tables.rows import MISSING, Row, Source, transpose
 
 SAMPLE_CELLS = 20_000
-BATCH_ROWS = 200  # few enough to be gone before the garbage collector counts them as old
 FOOTER_ROWS = 10
 SUMMARY = re.compile(r"(grand |sub)?totals?:?|(sum|mean|average|median|summe|gesamt):?", re.I)
-MISSING = frozenset(
-    "".join(letters)
-    for word in ["?", "na", "n/a", "nan", "null", "<na>", "\\n"]
-    for letters in product(*zip(word, word.upper(), strict=True))
-) | {"", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}
-
-
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
-
-
-class Source(NamedTuple):
-    """What a file format delivers."""
-
-    rows: Iterator[Row]
-    notes: list[str]
-    decimal: str | None = None  # the decimal mark that the format itself suggests
 
 
 @dataclass
@@ -45,7 +26,6 @@ class Grid:
     names: list[str]
     columns: list[str]
     lines: NDArray[np.int32]  # where each row stands in the file
-    has_header: bool
     notes: list[str]
 
 
@@ -80,11 +60,11 @@ def find_table(source: Source, header: bool | None, first_line: int | None) -> G
     if names and _has_row_names(names, body):
         names = ["row names", *names]
     width = len(names) or Counter(len(row.cells) for row in body).most_common(1)[0][0]
-    columns, lines = _transpose(_without_footer(rows, notes), width, notes)
+    columns, lines = transpose(_without_footer(rows, notes), width, notes)
     names += [""] * (width - len(names))
     kept = [index for index in range(width) if names[index] or columns[index].strip()]
     names = _unique([names[index] or f"column {n}" for n, index in enumerate(kept, 1)], notes)
-    return Grid(names, [columns[index] for index in kept], lines, header, notes)
+    return Grid(names, [columns[index] for index in kept], lines, notes)
 
 
 def _sample(rows: Iterator[Row]) -> list[Row]:
@@ -217,44 +197,6 @@ def _without_footer(rows: Iterator[Row], notes: list[str]) -> Iterator[Row]:
         last = tail.pop()
         notes.append(f"Line {last.line}, “{_glimpse(last)}”, is not a row of data: skipped.")
     yield from tail
-
-
-def _transpose(
-    rows: Iterator[Row], width: int, notes: list[str]
-) -> tuple[list[str], NDArray[np.int32]]:
-    pieces: list[list[str]] = [[] for _ in range(width)]
-    lines: list[int] = []
-    short: list[int] = []
-    while batch := list(islice(rows, BATCH_ROWS)):
-        for line, cells in batch:
-            if len(cells) < width:
-                short.append(line)
-                cells += [""] * (width - len(cells))
-            elif len(cells) > width and "".join(cells[width:]).strip():
-                raise TableError(
-                    f"Line {line} has {len(cells)} cells where the table has {width} columns. "
-                    "Put quotation marks around any value that contains the separator."
-                )
-            lines.append(line)
-        check_shape(len(lines), width)
-        columns = zip(*(row.cells for row in batch), strict=False)
-        for piece, column in zip(pieces, columns, strict=False):
-            piece.append(_join(column))
-    if short:
-        notes.append(
-            f"Rows that end early ({len(short):,}, from line {short[0]}) "
-            "have their last cells counted as missing."
-        )
-    return ["\n".join(piece) for piece in pieces], np.array(lines, dtype=np.int32)
-
-
-def _join(cells: tuple[str, ...]) -> str:
-    """One line per cell, without stray spaces, and blank where the value is missing."""
-    if len(f"<{''.join(cells)}>".split(maxsplit=1)) > 1:
-        cells = tuple(" ".join(cell.split()) for cell in cells)
-    if not MISSING.isdisjoint(cells):
-        cells = tuple("" if cell in MISSING else cell for cell in cells)
-    return unicodedata.normalize("NFC", "\n".join(cells))
 
 
 def _unique(names: list[str], notes: list[str]) -> list[str]:

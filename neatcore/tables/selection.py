@@ -15,6 +15,7 @@ MIN_ROWS = 5
 MAX_CLASSES = 100
 MAX_CATEGORIES = 30  # of one input; rarer ones share the code of an unknown value
 WHOLE_NUMBER_CLASSES = 15
+OUTLIER_SPANS = 50  # from the median, in spans of the middle nine tenths
 TARGET_NAMES = (
     "target",
     "label",
@@ -152,8 +153,21 @@ def select(content: bytes, options: TableOptions) -> Selection:
     for column in columns.values():
         if len(column.labels) > MAX_CATEGORIES and column.name != name:
             column.note += f" Only the commonest {MAX_CATEGORIES} categories are told apart."
-            column.note = column.note.strip()
+        if column.kind == "number" and (row := _outlier(column.values)) is not None:
+            column.note += (
+                f" {column.values[row]:g} on line {table.lines[row]} dwarfs the other values. "
+                "If it is a slip or stands for “missing”, empty that cell."
+            )
+        column.note = column.note.strip()
     return Selection(table, columns, columns[name], left_out, bool(options.target))
+
+
+def _outlier(values: np.ndarray) -> int | None:
+    """The row of a value such as -9999, beside which scaling would flatten all the others."""
+    low, middle, high = np.nanquantile(values, [0.05, 0.5, 0.95], method="nearest")
+    distances = np.abs(values / 2 - middle / 2)  # halved, so that nothing overflows
+    row = int(np.nanargmax(distances))
+    return row if distances[row] / OUTLIER_SPANS > high / 2 - low / 2 > 0 else None
 
 
 def _guess(columns: list[Column]) -> str:

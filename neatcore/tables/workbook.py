@@ -8,8 +8,8 @@ from xml.parsers.expat import ExpatError
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
-from neatcore.tables.layout import Row, Source
 from neatcore.tables.limits import TableError
+from neatcore.tables.rows import Row, Source
 from neatcore.tables.workbook_size import check_workbook
 
 _DAMAGE = (

@@ -41,3 +41,9 @@ document.addEventListener("change", ({ target }) => {
   if (form?.id === "predict" && form.checkValidity()) predict(form);
   if (form?.id === "corrections" && !["runs", "folds"].includes(target.name)) preview(form);
 });
+
+const status = document.querySelector("#upload [role=status]");
+status?.closest("form").addEventListener("submit", () => {
+  status.innerHTML = '<span class="spinner"></span> Sending and reading the table…';
+});
+addEventListener("pageshow", () => status?.replaceChildren());

@@ -55,7 +55,7 @@ def test_a_messy_spreadsheet_goes_from_upload_to_prediction(page, tmp_path, chec
     expect(results.locator(".bars tbody tr").first).to_contain_text(
         re.compile("Beak.*5 of 5", re.S)
     )
-    expect(results.locator(".notice.success")).to_have_text("Beak (mm) matters in most runs.")
+    expect(results.locator(".notice.success")).to_contain_text("Beak (mm) matters clearly")
     assert sum(map(int, results.locator(".confusion td").all_inner_texts())) == 90
 
     second = tmp_path / "autumn.csv"

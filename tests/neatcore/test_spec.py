@@ -127,3 +127,12 @@ def test_the_memory_limit_allows_for_a_growing_population():
 def test_the_estimate_allows_for_gradient_passes():
     plain, refined = (cost("spirals", gradient_passes=passes) for passes in (0, 1500))
     assert refined.seconds > 5 * plain.seconds
+
+
+def test_messages_are_free_of_the_validators_jargon():
+    with pytest.raises(SpecError) as caught:
+        Spec.parse({"task": "xor", "name": "two\nlines", "runs": "many"})
+    assert [problem.message for problem in caught.value.problems] == [
+        "Must be one line, without tabs or other control characters.",
+        "Must be a valid integer, not 'many'. Allowed: 1 to 100,000.",
+    ]

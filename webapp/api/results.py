@@ -12,7 +12,7 @@ from neatcore.problems import unknown
 from webapp.accounts import access
 from webapp.api.auth import Request
 from webapp.api.experiments import ExperimentDetail, detail
-from webapp.api.schemas import paged
+from webapp.api.schemas import Input, paged
 from webapp.experiments import services
 from webapp.experiments.models import Experiment
 from webapp.experiments.results.study import Study
@@ -24,6 +24,15 @@ router = Router(tags=["Results"])
 class Question(Schema):
     baseline: str = Field("", description="A variant's name. By default, the first.")
     measure: str = Field("", description=f"One of {', '.join(MEASURES)}. By default, the main one.")
+
+
+class ReproductionBody(Input):
+    runs: int | None = None
+    """How many seeds to run."""
+    launch_key: str = ""
+
+
+FULL_SIZE = ReproductionBody()
 
 
 class VariantSummary(Schema):
@@ -105,11 +114,10 @@ def list_reproductions(request: Request) -> Any:
 
 
 @router.post("/reproductions/{slug:name}", response={201: ExperimentDetail})
-def reproduce(
-    request: Request, name: str, seeds: int | None = None, launch_key: str = ""
-) -> Status:
-    """Launch one, at the paper's size unless given fewer `seeds`."""
-    launched = services.reproduce(access.require_creator(request.auth), name, seeds, launch_key)
+def reproduce(request: Request, name: str, body: ReproductionBody = FULL_SIZE) -> Status:
+    """Launch one, at the paper's size unless given fewer `runs`."""
+    owner = access.require_creator(request.auth)
+    launched = services.reproduce(owner, name, body.runs, body.launch_key)
     return Status(201, detail(request, launched.pk))
 
 

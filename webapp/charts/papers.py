@@ -12,6 +12,7 @@ from webapp.charts.figures import Figure, Trace, figure, line, series
 _AXES = {"samples": "Samples", "initial_hidden_nodes": "Initial hidden nodes"}
 _SAMPLES_AXIS = {"type": "log", "tickvals": [4, 10, 20, 50, 100, 200, 500, 1000]}
 _QUANTITIES = {"accuracy": "Test accuracy", "generations": "Generations", **FEATURE_MEASURES}
+_SHARES = ("accuracy", "frequency", "thresholded_frequency")
 _EXPLANATIONS = {
     "accuracy": "The share of held-out rows that the champion classifies correctly.",
     "generations": "Generations until all training rows are right, or until the limit.",
@@ -41,7 +42,7 @@ def panels(reproduction: Reproduction) -> list[Panel]:
     return [
         Panel(
             f"figure-{number}-{quantity}-2-of-{inputs}",
-            f"Figure {number}: {_QUANTITIES[quantity].lower()}, 2 of {inputs}",
+            f"Figure {number}: {_QUANTITIES[quantity].lower()}, 2\xa0of\xa0{inputs}",
             _EXPLANATIONS[quantity],
             quantity,
             inputs,
@@ -78,7 +79,10 @@ def _draw(reproduction: Reproduction, panel: Panel, points: Sequence[Point]) -> 
             diamonds = line(x, y, f"{title}, published", colour)
             traces.append(diamonds | {"mode": "markers", "marker": marker})
     xaxis = _SAMPLES_AXIS if axis == "samples" else {"dtick": 1}
-    return figure(traces, _AXES[axis], _QUANTITIES[panel.quantity], xaxis=xaxis, showlegend=True)
+    # Plotly would centre a flat line at 1 on an axis from 0 to 2.
+    yaxis = {"autorangeoptions": {"clipmax": 1.05}} if panel.quantity in _SHARES else {}
+    titles = _AXES[axis], _QUANTITIES[panel.quantity]
+    return figure(traces, *titles, xaxis=xaxis, yaxis=yaxis, showlegend=True)
 
 
 def _curve(points: Sequence[Point], key: str, name: str, colour: str, dash: str) -> list[Trace]:

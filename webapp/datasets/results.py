@@ -1,6 +1,5 @@
 """What one or more finished runs on a table add up to."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
@@ -16,11 +15,16 @@ MOST_RUNS = 50
 MOST_COLUMNS = 25
 MOST_CLASSES = 30
 NOTICEABLE = 0.01  # a fall in accuracy or R²
+CLEAR = 0.02
 
 
 def finished_runs(variant: int) -> QuerySet[Run]:
     runs = Run.objects.filter(variant=variant, status=Status.FINISHED)
     return runs.only("seed", "fold", "fitness", "test_score", "inputs_used", "details")[:MOST_RUNS]
+
+
+def _falls(runs: Sequence[Run], column: str) -> np.ndarray:
+    return np.array([run.details.get("importance", {}).get(column, 0) for run in runs])
 
 
 @dataclass(frozen=True)
@@ -48,27 +52,31 @@ class Results:
     @property
     def columns(self) -> list[dict[str, Any]]:
         """The columns that the champions use, most important first."""
-        matters = Counter(
-            name
-            for run in self.peers
-            for name, fall in run.details.get("importance", {}).items()
-            if fall >= NOTICEABLE
-        )
         falls = {
-            name: fmean(run.details.get("importance", {}).get(name, 0) for run in self.runs)
+            name: float(_falls(self.runs, name).mean())
             for name in dict.fromkeys(name for run in self.runs for name in run.inputs_used)
         }
         most = max(falls.values(), default=0)
         return [
-            {"name": name, "fall": fall, "bar": max(fall, 0) / (most or 1), "runs": matters[name]}
+            {
+                "name": name,
+                "fall": fall,
+                "bar": max(fall, 0) / (most or 1),
+                "runs": int((_falls(self.peers, name) >= NOTICEABLE).sum()),
+            }
             for name, fall in sorted(falls.items(), key=lambda item: -item[1])[:MOST_COLUMNS]
         ]
 
     @property
     def trusted_columns(self) -> list[str]:
-        """Those that matter in most runs. One run is too few to tell."""
+        """Those that matter in most runs, and by more than a lucky row or two."""
         peers = len(self.peers)
-        return [column["name"] for column in self.columns if column["runs"] > peers / 2 > 0.5]
+        return [
+            column["name"]
+            for column in self.columns
+            if column["runs"] > peers / 2 > 0.5  # One run is too few to tell.
+            and (column["runs"] == peers or _falls(self.peers, column["name"]).mean() >= CLEAR)
+        ]
 
     @property
     def more_columns(self) -> int:

@@ -1,6 +1,6 @@
 """A champion's genes as table rows, alone or lined up with another's."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 import neatcore
 from neatcore.exports.drawing import node_name
@@ -11,6 +11,10 @@ class Gene(NamedTuple):
     source: str
     target: str
 
+    @property
+    def enabled(self) -> bool:
+        return self.link.enabled
+
 
 class Column(NamedTuple):
     """One innovation number in the alignment of Stanley and Miikkulainen's figure 4."""
@@ -19,6 +23,13 @@ class Column(NamedTuple):
     kind: Literal["matching", "disjoint", "excess"]
     first: Gene | None
     second: Gene | None
+
+    @property
+    def enabled(self) -> bool:
+        return any(gene and gene.enabled for gene in (self.first, self.second))
+
+
+Item = TypeVar("Item", Gene, Column)
 
 
 def genes(champion: "neatcore.Champion") -> list[Gene]:
@@ -42,3 +53,9 @@ def align(first: list[Gene], second: list[Gene]) -> list[Column]:
         )
         for number in sorted(one | other)
     ]
+
+
+def shortlist(items: list[Item], most: int) -> list[Item]:
+    """At most `most` items, in their order. Disabled ones are the first to be left out."""
+    places = sorted(range(len(items)), key=lambda place: not items[place].enabled)
+    return [items[place] for place in sorted(places[:most])]

@@ -5,11 +5,11 @@ GLOSSARY = {
         "The range in which the true value plausibly lies, given so few runs: 95 in 100 such "
         "ranges hold it. More seeds make it narrower."
     ),
-    "activation": "The function that a node applies to the sum of what flows into it.",
     "bias": "An input that is always 1. A link from it shifts a node's output up or down.",
     "champion": (
         "The network that a run hands over: the best found so far or, in a solved run, the one "
-        "that passed the success test."
+        "that passed the success test. On a table it is the best on rows kept out of training, "
+        "which need not be the fittest."
     ),
     "corrected resampled t": (
         "Nadeau and Bengio's test for scores on the folds of one table. It pairs the folds, and "
@@ -30,6 +30,10 @@ GLOSSARY = {
     "fold": (
         "One of several equal parts of a table. Each run is tested on one part, which it never "
         "saw, after learning from the rest."
+    ),
+    "gaussian": (
+        "A node that is most active when what flows into it adds up to zero. Other nodes grow "
+        "more active as that sum rises."
     ),
     "gene": "One link of a network, as evolution stores it: its two ends, weight and number.",
     "generalisation": (
@@ -54,7 +58,6 @@ GLOSSARY = {
         "A test of whether one group's runs tend to outrank the other's. It uses only their "
         "order, so it copes with outliers and with unsolved runs."
     ),
-    "method": "A named set of settings for evolution, such as those of the original paper.",
     "neat": (
         "NeuroEvolution of Augmenting Topologies: breeding neural networks, starting from the "
         "smallest and adding nodes and links as they prove useful."

@@ -114,6 +114,12 @@ def test_the_row_numbers_that_r_writes_are_left_out():
     assert (list(selection.left_out), selection.inputs[0].name) == (["row names"], "mass")
 
 
+def test_a_value_that_dwarfs_its_column_is_pointed_out():
+    content = "depth,kind\n" + "".join(f"{n}.5,{'ab'[n % 2]}\n" for n in range(40))
+    assert not read(content).inputs[0].note
+    assert "-9999 on line 42 dwarfs" in " ".join(read(content + "-9999,a\n").notes)
+
+
 def test_lakhs_are_numbers():
     (price,) = read("price,kind\n" + '"1,23,456",a\n"12,00,000.5",b\n' * 3).inputs
     assert price.values[:2].tolist() == [123_456, 1_200_000.5]

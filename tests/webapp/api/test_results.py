@@ -68,7 +68,10 @@ def test_statistics_describe_the_runs_and_test_against_a_chosen_baseline(api, la
 
 def test_a_reproduction_shows_the_published_figure_beside_ours(api, work_off):
     assert "xor" in [item["name"] for item in api("GET", "/reproductions").json()["items"]]
-    launched = api("POST", "/reproductions/xor?seeds=2").json()
+    assert api("POST", "/reproductions/xor").json()["run_count"] == 100
+    assert api("POST", "/reproductions/xor", {"rns": 2}).status_code == 422
+    launched = api("POST", "/reproductions/xor", {"runs": 2}).json()
+    assert launched["run_count"] == 2
     work_off()
     figures = api("GET", f"/experiments/{launched['id']}/reproduction").json()["figures"]
     row = next(row for row in figures if row["statistic"] == "evaluations_to_solve")

@@ -5,9 +5,10 @@ from django.urls import reverse
 from neatcore import Spec, SpecError
 from webapp.datasets import services
 from webapp.datasets.models import Dataset, DatasetFile
+from webapp.datasets.results import Results
 from webapp.datasets.sample import add_sample
 from webapp.experiments import services as experiments
-from webapp.experiments.models import Experiment
+from webapp.experiments.models import Experiment, Run
 
 CONTENT = (
     "id,<b>size</b>,depth,kind\n"
@@ -135,3 +136,12 @@ def test_the_estimate_grows_with_the_table(dataset):
     large = services.estimate(spec, dataset)
     assert large.seconds > 100 * small.seconds
     assert large.memory > 3 * small.memory
+
+
+def test_the_headline_passes_over_a_column_that_helps_by_a_lucky_row():
+    falls = {"strong": [0.3, 0.2, 0], "steady": [0.01, 0.01, 0.01], "lucky": [0.02, 0.01, -0.01]}
+    runs = [
+        Run(inputs_used=list(falls), details={"importance": dict(zip(falls, own, strict=True))})
+        for own in zip(*falls.values(), strict=True)
+    ]
+    assert Results(runs, runs).trusted_columns == ["strong", "steady"]

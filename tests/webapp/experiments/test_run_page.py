@@ -3,7 +3,7 @@ import pytest
 import neatcore
 from webapp.datasets.services import upload
 from webapp.experiments import samples, services
-from webapp.experiments.genes import Gene, align
+from webapp.experiments.genes import Gene, align, shortlist
 from webapp.experiments.models import Experiment, Run, Status
 from webapp.experiments.results.grid import squares_to_scale
 
@@ -250,3 +250,13 @@ def test_the_home_page_costs_the_same_however_much_it_lists(
 
     assert board.count("<polyline") == 2
     assert "Runs waiting" in board
+
+
+def test_a_long_list_of_genes_keeps_the_enabled_ones():
+    links = [
+        neatcore.Link(innovation=n, source=0, target=1, weight=1, enabled=n > 7) for n in range(10)
+    ]
+    own = [Gene(link, "in", "out") for link in links]
+
+    assert [gene.link.innovation for gene in shortlist(own, 3)] == [0, 8, 9]
+    assert [column.innovation for column in shortlist(align(own, own[:2]), 3)] == [0, 8, 9]

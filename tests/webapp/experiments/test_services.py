@@ -33,6 +33,18 @@ def test_a_launch_queues_the_runs_that_the_command_line_would_run(owner):
     assert (experiment.status, experiment.run_count) == ("queued", 24)
 
 
+@pytest.mark.parametrize(
+    ("fields", "name"),
+    [
+        ({}, "XOR"),
+        ({"sweep": {"add_node_rate": [0.1, 0.2]}}, "XOR by add node rate"),
+        ({"variants": [{"name": "a"}, {"name": "b"}]}, "XOR, 2 variants"),
+    ],
+)
+def test_an_unnamed_experiment_is_named_after_what_it_compares(owner, fields, name):
+    assert services.launch(owner, short(**fields)).name == name
+
+
 def test_a_double_click_launches_once(owner, teammate):
     first = services.launch(owner, short(), launch_key="form-1")
     assert services.launch(owner, short(), launch_key="form-1") == first

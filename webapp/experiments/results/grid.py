@@ -16,7 +16,7 @@ MOST_SQUARES = 8000
 # Up to this many, squares are large enough to tap, and the keyboard stops at each.
 MOST_LARGE_SQUARES = 200
 MOST_MEDIUM_SQUARES = 2000
-MOST_SQUARES_TO_SCALE = 92  # four rows on the home page
+MOST_SQUARES_TO_SCALE = 92  # a few rows on the home page
 
 STATES = {
     "solved": "Solved",

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils.text import Truncator
 
 import neatcore
 from neatcore.analysis.reproductions import REPRODUCTIONS
@@ -103,8 +104,7 @@ def create_experiment(
     """An experiment with its variants, and no runs yet."""
     experiment = Experiment(task=spec.task, **fields)
     experiment.spec = spec
-    title = experiment.dataset.name if experiment.dataset else _task_title(spec.task)
-    experiment.name = spec.name.strip() or title
+    experiment.name = spec.name.strip() or _default_name(spec, experiment.dataset)
     experiment.full_clean(validate_unique=False, validate_constraints=False)
     experiment.save()
     Variant.objects.bulk_create(
@@ -125,9 +125,16 @@ def named_after(experiment: Experiment, kind: str) -> str:
     return f"{experiment.name[:180]} ({kind})"
 
 
-def _task_title(task: str) -> str:
+def _default_name(spec: "neatcore.Spec", dataset: Dataset | None) -> str:
+    """The problem and what is compared on it, so that a list of unnamed experiments can be read."""
     # A family of tasks, such as `gym:CartPole-v1`, names its member after the colon.
-    return task.partition(":")[2] or find_task(task).title or task
+    task = spec.task.partition(":")[2] or find_task(spec.task).title or spec.task
+    name = dataset.name if dataset else task
+    if spec.sweep:
+        name += f" by {' and '.join(spec.sweep).replace('_', ' ')}"
+    elif len(spec.variants) > 1:
+        name += f", {len(spec.variants)} variants"
+    return Truncator(name).chars(200)
 
 
 def _queue_runs(experiment: Experiment, seeds: range) -> None:

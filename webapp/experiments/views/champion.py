@@ -16,7 +16,7 @@ from webapp.accounts.access import readable
 from webapp.charts.behaviour import episode_figure, has_surface, surface_figure
 from webapp.charts.feed import feed_response
 from webapp.datasets.models import Dataset
-from webapp.experiments.genes import align, genes
+from webapp.experiments.genes import align, genes, shortlist
 from webapp.experiments.models import Run
 from webapp.experiments.views.run import get_run, task_of
 
@@ -30,7 +30,9 @@ LARGEST_TABLE = 2_000_000  # bytes
 @require_safe
 def diagram(request: HttpRequest, pk: int, generation: int) -> HttpResponse:
     champion = _champion(get_run(request, pk), generation)
-    caption = render_to_string("experiments/run/caption.html", {"champion": champion})
+    gaussian = any(node.activation == "gauss" for node in champion.nodes)
+    context = {"champion": champion, "gaussian": gaussian}
+    caption = render_to_string("experiments/run/caption.html", context)
     return feed_response(
         fragments={"diagram": to_svg(champion, standalone=False), "caption": caption}
     )
@@ -47,8 +49,8 @@ def gene_tables(request: HttpRequest, pk: int, generation: int) -> HttpResponse:
     context = {
         "champion": champion,
         "other": other,
-        "genes": own[:MOST_GENES],
-        "columns": columns[-MOST_GENES:],
+        "genes": shortlist(own, MOST_GENES),
+        "columns": shortlist(columns, MOST_GENES),
         "cut": len(columns) > MOST_GENES,
         "kinds": Counter(column.kind for column in columns),
     }
