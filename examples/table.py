@@ -16,7 +16,7 @@ for sizes, kind in zip(iris.data, iris.target, strict=True):
 with TemporaryDirectory() as folder:
     path = Path(folder, "iris.csv")
     path.write_text("\n".join(lines))
-    evolved = neatcore.evolve(str(path), target="species", max_evaluations=1000)
+    evolved = neatcore.evolve(path, target="species", max_evaluations=1000)
 
 print(f"Held-out accuracy: {evolved.result.test_score:.2f}")
 new = b"Petal width;Petal length;Sepal width;Sepal length\n0,2;1,4;3,5;5,1\n"

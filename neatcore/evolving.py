@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from neatcore.champion import Champion
@@ -44,7 +45,7 @@ def plan_for(
 
 
 def evolve(
-    fitness: Callable[[Network], float] | type[Task] | str,
+    fitness: Callable[[Network], float] | type[Task] | str | Path,
     inputs: int | Sequence[str] | None = None,
     outputs: int | Sequence[str] | None = None,
     *,
@@ -66,8 +67,8 @@ def evolve(
     In place of a function, give a task's class or its name, such as `"gym:CartPole-v1"` or the
     path of a table, with its options as keywords. Such a task may use `threads` cores.
     """
-    if isinstance(fitness, str):
-        kind, name = find_task(fitness), fitness
+    if isinstance(fitness, str | Path):
+        kind, name = find_task(str(fitness)), str(fitness)
     elif isinstance(fitness, type) and issubclass(fitness, Task):
         kind, name = fitness, fitness.__name__
     elif callable(fitness) and not isinstance(fitness, type):

@@ -14,6 +14,7 @@ GRID = 70
 MOST_EXAMPLES = 600
 MOST_CURVES = 8
 STATE_PANELS = 4
+MOST_TURNS = 150
 SYMBOLS = ["circle", "square", "diamond", "triangle-up", "cross", "x", "star", "triangle-down"]
 UNIT = re.compile(r"(.+) \((.+)\)")
 
@@ -109,7 +110,7 @@ def episode_figure(replay: Replay) -> Figure:
         }
         for index, (name, values) in enumerate(curves):
             trace = line(time, values, name, series(index), yaxis=f"y{row}", line={"width": 1.5})
-            traces.append(trace)
+            traces.append(trace | {"opacity": 0.45 if _chatters(values) else 1})
             names.append(_name_beside(trace, top - height * (index + 0.5) / len(curves)))
     end = max(time[-1], replay.seconds_per_step)
     return figure(
@@ -142,6 +143,12 @@ def _panels(replay: Replay) -> dict[tuple[str, int], list[tuple[str, np.ndarray]
         name, unit = ("force", "N") if replay.scene == "cart-poles" else ("action", "")
         panels[unit, -1] = [(name, values) for values in actions.reshape(len(actions), -1).T]
     return panels
+
+
+def _chatters(values: np.ndarray) -> bool:
+    """Whether a curve turns so often that it is drawn as a solid band, hiding what lies behind."""
+    slopes = np.diff(values.astype(float))
+    return np.count_nonzero(slopes[1:] * slopes[:-1] < 0) > MOST_TURNS
 
 
 def _name_beside(trace: Trace, y: float) -> dict[str, Any]:
