@@ -17,9 +17,12 @@ logger = logging.getLogger("webapp.workers.process")
 PULSE_SECONDS = 0.5
 # How long a worker that is told to stop has, to end its generation and save a checkpoint.
 GRACE_SECONDS = 8.0
+# With a worker on every core, the pages must still come first.
+NICENESS = 5
 
 
 def main(name: str, threads: int, pipe: int) -> None:
+    os.nice(NICENESS)
     os.set_inheritable(pipe, False)
     threading.Thread(target=_pulse, args=[pipe], daemon=True).start()
 

@@ -75,7 +75,8 @@ def _live(name: str, threads: int, stopping: threading.Event) -> str:
                 stdin=subprocess.DEVNULL,
                 pass_fds=[writing],
                 # Out of reach of the terminal's Ctrl-C, and in one group with what it starts.
-                start_new_session=True,
+                # In a session of its own, Linux would not weigh its niceness against ours.
+                process_group=0,
             )
         finally:
             os.close(writing)

@@ -376,4 +376,12 @@ class Migration(migrations.Migration):
                 condition=models.Q(("sent_at__isnull", False)), fields=["sent_at"], name="run_sent"
             ),
         ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(
+                condition=models.Q(("started_at__isnull", False)),
+                fields=["status"],
+                name="run_begun",
+            ),
+        ),
     ]

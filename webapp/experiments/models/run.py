@@ -63,6 +63,9 @@ class Run(models.Model):
             models.Index(
                 fields=["sent_at"], condition=models.Q(sent_at__isnull=False), name="run_sent"
             ),
+            models.Index(
+                fields=["status"], condition=models.Q(started_at__isnull=False), name="run_begun"
+            ),
         ]
 
     def __str__(self) -> str:

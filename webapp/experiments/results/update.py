@@ -1,5 +1,6 @@
 """What a poll of the experiment page is told about the runs. It is the same for every reader."""
 
+import threading
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -15,6 +16,8 @@ from webapp.experiments.results.report import Report
 
 # With more runs than this, analysing them for each reader in turn would keep all of them waiting.
 MANY_RUNS = 200
+
+_renewing = threading.Lock()
 
 
 class Update(NamedTuple):
@@ -72,11 +75,17 @@ def _shared(experiment: Experiment, query: QueryDict) -> Update:
     choices = sorted(item for item in query.lists() if item[0] not in ("cursor", "rendered"))
     key = sha256(f"{experiment.pk} {experiment.created_at} {choices}".encode()).hexdigest()
     seconds = seconds_between(experiment)
-    is_due = cache.add(f"{key}-fresh", True, seconds)
-    if is_due or (update := cache.get(key)) is None:
-        update = _work_out(experiment, query, state_of(experiment), whole=True)
-        cache.set(key, update, 3 * seconds)
-    return update
+    aged = cache.get(key)
+    if not _renewing.acquire(blocking=aged is None):
+        return aged
+    try:
+        if not (update := cache.get(f"{key}-fresh") and cache.get(key)):
+            update = _work_out(experiment, query, state_of(experiment), whole=True)
+            cache.set(key, update, 3 * seconds)
+            cache.set(f"{key}-fresh", True, seconds)
+        return update
+    finally:
+        _renewing.release()
 
 
 def _work_out(experiment: Experiment, query: QueryDict, state: str, *, whole: bool) -> Update:
