@@ -41,9 +41,9 @@ def store_experiment(folder: Path) -> int:
     return experiment.pk
 
 
-def visit(page: Page, url: str) -> tuple[float, float, float]:
+def visit(page: Page, url: str, origin: str = "about:blank") -> tuple[float, float, float]:
     """Seconds until the tables can be read, the first chart is drawn, and all of them are."""
-    page.goto("about:blank")
+    page.goto(origin)
     began = time.perf_counter()
     page.goto(url, wait_until="domcontentloaded")
     tables = time.perf_counter()
@@ -60,13 +60,14 @@ def main() -> None:
         with Lab(folder) as lab, signed_in_page(lab) as page:
             lab.wait_for_workers()
             url = f"{lab.url}/experiments/{experiment}"
-            cold, *warm = [visit(page, url) for _ in range(1 + VISITS)]
+            visits = {
+                "First visit after a start": [visit(page, url)],
+                "From a blank page": [visit(page, url) for _ in range(VISITS)],
+                "From the lab's list": [visit(page, url, "/experiments") for _ in range(VISITS)],
+            }
     print(f"{'Seconds until':32}{'tables':>8}{'a chart':>9}{'all charts':>12}")
-    medians = map(statistics.median, zip(*warm, strict=True))
-    for name, (tables, first, last) in (
-        ("First visit after a start", cold),
-        (f"Later visits, median of {VISITS}", medians),
-    ):
+    for name, times in visits.items():
+        tables, first, last = map(statistics.median, zip(*times, strict=True))
         print(f"{name:32}{tables:8.2f}{first:9.2f}{last:12.2f}")
 
 

@@ -41,6 +41,7 @@ def main() -> None:
     with real_lab(options) as lab:
         experiments = []
         for number in range(options.faults):
+            lab.wait_until_all_are_ready()
             lab.brake.touch()
             experiments.append(launch(lab, chance.choice(METHODS), number * each, each))
             lab.wait_until_all_work()

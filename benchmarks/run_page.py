@@ -35,9 +35,12 @@ WATCH = """seconds => new Promise(resolve => {
 })"""
 
 
-def visit(page: Page, url: str) -> float:
-    """Seconds until the fitness, species and size charts are all drawn."""
-    page.goto("about:blank")
+def visit(page: Page, url: str, origin: str = "about:blank") -> float:
+    """Seconds until the fitness, species and size charts are all drawn.
+
+    From a blank page, this private window must compile plotly.js again.
+    """
+    page.goto(origin)
     began = time.perf_counter()
     page.goto(url, wait_until="commit")
     for chart in ("fitness", "species", "size"):
@@ -65,10 +68,12 @@ def main(generations: int = 100_000) -> None:
         first, *later = [visit(page, "/runs/1") for _ in range(1 + VISITS)]
         print(f"A run of {generations:,} generations")
         print(f"Drawn on the first visit after a start: {first:.2f} s")
-        print(f"Drawn on later visits, median of {VISITS}: {statistics.median(later):.2f} s")
+        print(f"Drawn from a blank page, median of {VISITS}: {statistics.median(later):.2f} s")
+        later = [visit(page, "/runs/1", "/experiments") for _ in range(VISITS)]
+        print(f"Drawn from the lab's list, median of {VISITS}: {statistics.median(later):.2f} s")
 
         lab.api("POST", "/api/runs/1/extend", {"generations": 5_000_000})
-        print(f"Drawn while live: {visit(page, '/runs/1'):.2f} s")
+        print(f"Drawn while live: {visit(page, '/runs/1', '/experiments'):.2f} s")
         frames, polls = page.evaluate(WATCH, WATCH_SECONDS)
         print(f"Frames in {WATCH_SECONDS} s: {spread(frames)}")
         print(f"Polls: {spread(polls)}")

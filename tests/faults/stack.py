@@ -47,6 +47,13 @@ class Stack(Lab):
             )
         )[0]
 
+    def wait_until_all_are_ready(self):
+        """By process id, since the row of a worker that was killed may still be there."""
+        ready = "SELECT pid FROM workers_worker WHERE state = 'ready'"
+        self.until(
+            lambda: len({pid for (pid,) in self.sql(ready)} & {*self.children()}) == self.workers
+        )
+
     def wait_until_all_work(self):
         """A worker that lives but takes no run would otherwise hide behind the others."""
         busy = "SELECT DISTINCT worker FROM experiments_run WHERE status = 'running'"
