@@ -148,7 +148,7 @@ def _panels(replay: Replay) -> dict[tuple[str, int], list[tuple[str, np.ndarray]
 def _chatters(values: np.ndarray) -> bool:
     """Whether a curve turns so often that it is drawn as a solid band, hiding what lies behind."""
     slopes = np.diff(values.astype(float))
-    return np.count_nonzero(slopes[1:] * slopes[:-1] < 0) > MOST_TURNS
+    return int(np.count_nonzero(slopes[1:] * slopes[:-1] < 0)) > MOST_TURNS
 
 
 def _name_beside(trace: Trace, y: float) -> dict[str, Any]:

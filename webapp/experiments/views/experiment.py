@@ -60,7 +60,8 @@ def feed(request: HttpRequest, pk: int) -> HttpResponse:
     """Only what has changed since `cursor`. The page itself came with the tables of `rendered`."""
     found = access.get_readable(_experiments(), request.user, pk=pk)
     seen = request.GET.get("cursor", "")
-    fragments = {"status": render_to_string("experiments/results/status.html", _status(found))}
+    status = render_to_string("experiments/results/status.html", _status(found))
+    fragments: dict[str, str] = {"status": status}
     update = update_since(seen, found, request.GET)
     if update is None:
         return feed_response(fragments=fragments, live=found.is_active, cursor=seen)
