@@ -118,7 +118,6 @@ _ADAPTIVE = Method(
         # Noise hides slow progress, and a smaller step only drowns the signal.
         "noisy": {"population_size": 20, "weight_search_patience": 12, "last_chance_factor": 1.0},
         "supervised": {
-            "max_evaluations": 8_000,
             "population_size": 5,
             "target_species": 2,
             "initial_bias_links": True,
@@ -128,6 +127,7 @@ _ADAPTIVE = Method(
             "add_unit_rate": 0.7,
         },
         "statistical": {
+            "max_evaluations": 8_000,
             "hidden_activation": "relu",
             "gaussian_unit_rate": 0.0,
             "weight_decay": 6.0,

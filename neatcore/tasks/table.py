@@ -1,5 +1,6 @@
 """Predicting one column of a user's table from the others."""
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from neatcore.spec import Spec
 
 FEWEST_TO_VALIDATE = 3  # rows; fewer would pick the champion by chance
+LINK_PRICE = 0.01  # nats of validation loss
 
 
 class ColumnsTask(SupervisedTask):
@@ -56,6 +58,14 @@ class ColumnsTask(SupervisedTask):
         self.set_rows(
             interface, train, testing if len(test) else None, self.validation if len(held) else None
         )
+
+    def validate(self, network: Network) -> float:
+        """Each link has a small price, so that a larger network must be more than luckier."""
+        fitness = super().validate(network)
+        price = LINK_PRICE * len(network.edges) / len(self.validation.targets)
+        if self.classifies:
+            return fitness * math.exp(-price)
+        return 1 - (1 - fitness) * math.exp(2 * price)
 
 
 class TableTask(ColumnsTask):

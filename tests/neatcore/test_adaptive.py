@@ -4,7 +4,7 @@ import pytest
 import neatcore
 from neatcore import Run, Search, build_task
 from neatcore.evolution.weight_search import MOST_CORRELATED
-from tests.neatcore.specimens import finished, plan, unpack
+from tests.neatcore.specimens import finished, genotype, networks_of, plan, unpack
 
 
 def rule_table(rows=300):
@@ -41,7 +41,7 @@ def test_every_score_gradient_and_validation_counts_as_an_evaluation(task):
 
 def test_a_tasks_generation_limit_leaves_the_evaluation_limit():
     settings = plan("noisy-xor", "adaptive").settings
-    assert (settings.max_generations, settings.max_evaluations) == (250, 8000)
+    assert (settings.max_generations, settings.max_evaluations) == (250, 50_000)
 
 
 def weight_error(inputs, scales, budget):
@@ -93,3 +93,15 @@ def test_it_does_not_know_which_task_it_has():
     for best in named.history.generations["best"]:
         anonymous.tell(fitness := task.evaluate(anonymous.ask(), 0).fitness)
         assert fitness.max() == best
+
+
+@pytest.mark.parametrize("target", ["class", "a"])
+def test_of_two_equal_networks_the_smaller_validates_better(target):
+    task = build_task(plan("table", target=target), data=rule_table())
+    inputs = len(task.interface.sensors)
+    used, idle = (1, 0, inputs + 1, 0.5), (2, 1, inputs + 1, 0.0)
+    small, large = networks_of(
+        [genotype(*genes, inputs=inputs) for genes in ([used], [used, idle])]
+    )
+    assert task.validate(large) < task.validate(small)
+    assert task.validate(large) == pytest.approx(task.validate(small), abs=0.01)
