@@ -20,6 +20,7 @@ from benchmarks.real_lab import ENDLESS, arguments, real_lab
 from tests.lab import Lab
 
 BATCH = 100
+SHORT = {"task": "xor", "settings": {"max_generations": 5}}
 # Copies a finished experiment, with its runs' generations, species and final champions.
 FILL = """
 from django.db import transaction
@@ -93,7 +94,7 @@ def memory(lab: Lab, runs: int) -> None:
     lab.workers = 1
     lab.start()
     for fifth in range(1, 6):
-        lab.wait(lab.launch({"task": "xor", "runs": runs // 5, "seed": fifth * runs}), 3600)
+        lab.wait(lab.launch(SHORT | {"runs": runs // 5, "seed": fifth * runs}), 3600)
         [worker] = lab.children()
         kilobytes = int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(worker)]))
         print(f"Worker {worker} after {fifth * runs // 5:,} runs: {kilobytes / 1024:.1f} MB")
