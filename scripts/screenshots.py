@@ -9,8 +9,8 @@ from tests.browser.session import signed_in_page
 from tests.lab import Lab
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
-POLE_RUN = {"task": "double-pole", "method": "neat", "seed": 4}
-SWEEP = "task=xor&runs=30&sweep-1-key=population_size&sweep-1-value=50, 150, 450"
+POLE_RUN = {"task": "double-pole", "method": "neat", "seed": 12}
+SWEEP = "task=xor&method=neat&runs=30&sweep-1-key=population_size&sweep-1-value=50, 150, 450"
 
 
 def take(page: Page, name: str, down_to: str) -> None:
