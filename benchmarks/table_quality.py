@@ -7,6 +7,7 @@ python benchmarks/table_quality.py my.csv --set target=species   a file of your 
 
 import argparse
 import io
+import time
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -54,9 +55,9 @@ def content_of(name: str) -> bytes:
 
 
 def one_fold(plan: neatcore.RunPlan, content: bytes) -> dict[str, float]:
-    run = neatcore.Run(plan, data=content)
+    run, started = neatcore.Run(plan, data=content), time.process_time()
     run.advance()
-    result = run.result()
+    seconds, result = time.process_time() - started, run.result()
     task: Any = run.task
     kind = MLPClassifier if task.classifies else MLPRegressor
     known = map(np.concatenate, zip(task.train, task.validation, strict=True))
@@ -68,7 +69,7 @@ def one_fold(plan: neatcore.RunPlan, content: bytes) -> dict[str, float]:
         "MLP": mlp.score(*task.test_rows),
         "links": result.links,
         "MLP links": sum(weights.size for weights in mlp.coefs_ + mlp.intercepts_),
-        "seconds": result.seconds,
+        "seconds": seconds,
         "classifies": task.classifies,
     }
 
