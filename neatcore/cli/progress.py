@@ -29,7 +29,9 @@ def run_with_progress(
 ) -> Outcomes:
     """Every plan's outcome, in order. After Ctrl-C, those that had not ended are cancelled."""
     if not neatcore.is_warm():
-        typer.echo("Compiling the engine. This happens once and takes about a minute…", err=True)
+        typer.echo(
+            "Compiling the engine. This happens once and takes about half a minute…", err=True
+        )
         neatcore.warm_up()
     outcomes = Outcomes(plans)
     with (

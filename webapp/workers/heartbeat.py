@@ -40,12 +40,15 @@ def _beat(shift: Shift, interval: float) -> None:
 
 
 def announce(shift: Shift) -> None:
-    news = {"state": shift.state, "seen_at": Now()}
-    if not Worker.objects.filter(name=shift.name).update(**news):
-        place = {"host": socket.gethostname(), "pid": os.getpid(), "threads": shift.threads}
-        Worker.objects.bulk_create(
-            [Worker(name=shift.name, **place, **news)], ignore_conflicts=True
-        )
+    if not Worker.objects.filter(name=shift.name).update(state=shift.state, seen_at=Now()):
+        enlist(shift.name, os.getpid(), shift.threads, shift.state)
+
+
+def enlist(name: str, pid: int, threads: int, state: str = Worker.State.STARTING) -> None:
+    """Put a process of this machine on the roster, unless it is there."""
+    place = {"host": socket.gethostname(), "pid": pid, "threads": threads}
+    worker = Worker(name=name, state=state, seen_at=Now(), **place)
+    Worker.objects.bulk_create([worker], ignore_conflicts=True)
 
 
 def _hang_report() -> str:

@@ -28,8 +28,8 @@ class Roster:
             return ""
         if self.compiling:
             return (
-                "The engine is being compiled for this machine. That takes about a minute and "
-                "happens once. You can launch now: runs start as soon as it is done."
+                "The engine is being compiled for this machine. That takes about half a minute "
+                "and happens once. You can launch now: runs start as soon as it is done."
             )
         if self.workers:
             return "The workers are starting. Runs begin in a moment."

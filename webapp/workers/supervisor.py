@@ -17,7 +17,7 @@ from django.db import Error as DatabaseError
 from django.db import connection
 
 from webapp.workers import process
-from webapp.workers.heartbeat import STUCK
+from webapp.workers.heartbeat import STUCK, enlist
 from webapp.workers.periodic import repeat
 from webapp.workers.recovery import recover, retire, retire_vanished
 
@@ -81,6 +81,10 @@ def _live(name: str, threads: int, stopping: threading.Event) -> str:
         finally:
             os.close(writing)
         try:
+            # Until the worker has loaded Django, the pages would say that there is none.
+            with suppress(DatabaseError):
+                enlist(name, child.pid, threads)
+            connection.close()
             silence = 0.0  # counted in ticks, so that a machine's sleep does not count
             while child.poll() is None:
                 if stopping.is_set():

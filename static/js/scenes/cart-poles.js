@@ -64,5 +64,5 @@ export function draw(context, replay, step, colours, width, height) {
   const failed = fell && step === replay.states.length - 1;
   const why = Math.abs(state[0]) > limit ? "The cart left the track" : "A pole fell";
   Object.assign(context, { fillStyle: failed ? colours.bad : colours.muted, textAlign: "left" });
-  context.fillText(failed ? `${why} after ${step} steps` : `Push: ${force.toFixed(1)} N`, 12, 20);
+  context.fillText(failed ? `${why} after ${step} steps` : `Push: ${Math.abs(force).toFixed(1)} N`, 12, 20);
 }
