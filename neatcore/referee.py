@@ -1,7 +1,7 @@
 """Choosing a run's champion and giving the success test. Nothing here affects selection."""
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -47,7 +47,7 @@ class Referee:
             tied = score is not None and score == self.standing.merit
             candidate = best if tied or self._beats(score) else None
         else:
-            candidate = self._candidate(scores)
+            candidate = self._candidate(scores, best)
         if candidate is not None and self.task.traits.solvable:
             claimed = score if score is not None and candidate == best else float(merit[candidate])
             if not self.solved or self._beats(claimed):
@@ -76,15 +76,15 @@ class Referee:
         merit = float(task.validate(networks[best])) * search.sign
         return merit if math.isfinite(merit) else None
 
-    def _candidate(self, scores: Scores) -> int | None:
+    def _candidate(self, scores: Scores, best: int) -> int | None:
         """The best network that passed, or else the best species' champion that has improved."""
         ranking = self.search.ranking
         if scores.passed is not None:
             if not np.count_nonzero(scores.passed):
                 return None
-            merit = np.where(scores.passed, ranking.merit, -np.inf)
-            index = int(merit.argmax())
-            return index if merit[index] > -np.inf else None
+            if not scores.passed[best]:
+                best = int(np.where(scores.passed, ranking.merit, -np.inf).argmax())
+            return best if scores.passed[best] and ranking.merit[best] > -np.inf else None
         for place in ranking.standing:
             niche = ranking.species[place]
             if not niche["tested"] and niche["best"] > -np.inf:
@@ -104,9 +104,8 @@ class Referee:
             self._crown(index, merit)
 
     def _crown(self, index: int, merit: float | None) -> None:
-        snapshot = self.search.snapshot(index)
+        self.standing.merit = merit
+        self.champion = self.search.snapshot(index, self.solved, self.task.context.name)
         # A lucky score in training says little; a noisy champion carries its validation score.
         if self.task.traits.noisy and merit is not None:
-            snapshot = replace(snapshot, fitness=merit * self.search.sign)
-        self.standing.merit = merit
-        self.champion = replace(snapshot, solved=self.solved, task=self.task.context.name)
+            self.champion = self.champion._replace(fitness=merit * self.search.sign)

@@ -1,6 +1,6 @@
 """A genome set aside during a run, and its conversion to and from a `Champion`."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,8 +12,7 @@ from neatcore.network.network import Network
 from neatcore.network.program import build_programs
 
 
-@dataclass(frozen=True, slots=True)
-class Snapshot:
+class Snapshot(NamedTuple):
     """A champion still in arrays: cheap enough to take at every improvement."""
 
     genome: Genome

@@ -166,7 +166,7 @@ class Search:
         """The best network of the generation last told."""
         return self.snapshot(self.best_index).champion()
 
-    def snapshot(self, index: int) -> Snapshot:
+    def snapshot(self, index: int, solved: bool = False, task: str = "") -> Snapshot:
         """A lasting copy of one network of the generation last told."""
         ranking = self._scored()
         position = (ranking.ranked == index).argmax()
@@ -180,6 +180,8 @@ class Search:
             evaluations=self.evaluations,
             species=int(niche["id"]),
             fitness=merit * self.sign if merit > -np.inf else None,
+            solved=solved,
+            task=task,
         )
 
     def describe(self) -> tuple[np.ndarray, np.ndarray]:
