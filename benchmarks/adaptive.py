@@ -3,12 +3,15 @@
 python benchmarks/adaptive.py records       the tasks that have published records
 python benchmarks/adaptive.py generality    harder tasks, beside method `neat`
 python benchmarks/adaptive.py ingredients   each ingredient switched off in turn
+python benchmarks/adaptive.py fitting       those that matter to a precise fit, likewise
 """
 
 import argparse
 from collections.abc import Iterable
-from statistics import fmean, median
+from statistics import fmean, geometric_mean, median
 from typing import Any
+
+import numpy as np
 
 import neatcore
 
@@ -48,6 +51,11 @@ TABLE_SWITCHES: list[dict[str, Any]] = [
     {"add_unit_rate": 0},
     {"weight_decay": 0},
     {"link_cost": 0},
+]
+FITTING_SWITCHES: list[dict[str, Any]] = [
+    {"last_chance_factor": 1},
+    {"population_growth": 1},
+    {"last_chance_factor": 1, "population_growth": 1},
 ]
 
 
@@ -126,8 +134,21 @@ def ingredients() -> None:
         selection_line(label(switch), **switch)
 
 
+def fitting() -> None:
+    rows = np.random.default_rng(0).uniform(-1, 1, (80, 2))
+
+    def error(network: neatcore.Network) -> float:
+        return float(((network.activate_rows(rows)[:, 0] - rows.prod(axis=1)) ** 2).mean())
+
+    head("Change", "Mean squared error")
+    for switch in [{}, *FITTING_SWITCHES]:
+        values = {"minimise": True, "unbounded": True, "max_evaluations": 20_000, **switch}
+        runs = [neatcore.evolve(error, 2, 1, seed=FIRST_SEED + n, **values) for n in range(40)]
+        line(label(switch), f"{geometric_mean(error(run.network) for run in runs):.4f}")
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (records, generality, ingredients)}
+    parts = {part.__name__: part for part in (records, generality, ingredients, fitting)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
