@@ -17,7 +17,8 @@ const HOUSE_STYLE = {
   paper_bgcolor: "var(--surface)",
   plot_bgcolor: "var(--surface)",
   colorway: [1, 2, 3, 4, 5, 6, 7, 8].map((index) => `var(--series-${index})`),
-  margin: { l: 8, r: 12, t: 8, b: 8 },
+  // Room for the usual labels: Plotly draws a chart again whenever it must widen a margin.
+  margin: { l: 72, r: 12, t: 8, b: 56 },
   legend: { orientation: "h", x: 0, y: 1.02, yanchor: "bottom", traceorder: "normal" },
   hoverlabel: {
     bgcolor: "var(--surface)",

@@ -18,6 +18,8 @@ Figure = dict[str, Any]
 SERIES_COLOURS = 8
 LOG_RATIO = 200
 MUTED = "var(--muted)"
+LEGEND_ROOM = {"t": 48}
+"""A margin that holds one row of legend, which saves drawing the chart a second time."""
 
 
 def series(index: int) -> str:

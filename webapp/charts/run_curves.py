@@ -8,7 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from webapp.charts.figures import Figure, Trace, band, figure, line, log_axis, series, whole_ticks
+from webapp.charts.figures import (
+    LEGEND_ROOM,
+    Figure,
+    Trace,
+    band,
+    figure,
+    line,
+    log_axis,
+    series,
+    whole_ticks,
+)
 
 
 def fitness_figure(rows: np.ndarray, first_mean: float | None, best: float | None) -> Figure:
@@ -48,4 +58,5 @@ def sparkline(points: Sequence[tuple[int, float]]) -> str:
 
 def _by_generation(traces: list[Trace], x: np.ndarray, title: str, axis: dict[str, Any]) -> Figure:
     ticks = whole_ticks(x.max(initial=0))
-    return figure(traces, "Generation", title, xaxis=ticks, yaxis=axis, hovermode="x unified")
+    layout = {"xaxis": ticks, "yaxis": axis, "margin": LEGEND_ROOM, "hovermode": "x unified"}
+    return figure(traces, "Generation", title, **layout)

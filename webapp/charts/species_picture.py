@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from webapp.charts.figures import Figure, Trace, figure, whole_ticks
+from webapp.charts.figures import LEGEND_ROOM, Figure, Trace, figure, whole_ticks
 
 
 class Shade(NamedTuple):
@@ -108,6 +108,7 @@ def species_figure(rows: np.ndarray, fitness: np.ndarray, minimise: bool) -> Fig
         xaxis={"range": [0, 100], "fixedrange": True, "ticksuffix": "%", "showgrid": False},
         yaxis={"range": span, "showgrid": False} | whole_ticks(span[0] - span[1]),
         legend={"itemclick": False, "itemdoubleclick": False},
+        margin=LEGEND_ROOM | ({"l": 92} if span[0] >= 1000 else {}),  # for longer numbers
         hovermode="closest",
         hoverdistance=60,
         uirevision=False,  # The page answers a zoom with another figure, whose range must hold.

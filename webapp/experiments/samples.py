@@ -28,6 +28,8 @@ CURVES = np.dtype(
         )
     ]
 )
+JUDGED = np.dtype([(name, float) for name in ("generation", "best", "mean", "best_links")])
+"""The columns that decide which generations a curve keeps."""
 CHUNK = 50_000  # generations in memory at once
 SPECIES_ROWS = 150
 SPECIES_CELLS = 6000
@@ -36,14 +38,16 @@ SPREAD_ROWS = 500
 
 def curves(run: Run, after: int, most: int) -> np.ndarray:
     """About `most` of the generations that follow `after`, among them the extremes."""
-    parts = [np.empty(0, CURVES)]
+    chosen: list[int] = []
     for start in range(after, run.generations, CHUNK):
         end = min(start + CHUNK, run.generations)
         stored = run.history.filter(generation__gt=start, generation__lte=end)
-        rows = np.array(list(stored.values_list(*CURVES.names or ())), CURVES)
+        rows = np.array(list(stored.values_list(*JUDGED.names or ())), JUDGED)
         share = max(1, most * (end - start) // (run.generations - after))
-        parts.append(rows[thin(rows["best"], rows["mean"], rows["best_links"], most=share)])
-    return np.concatenate(parts)
+        kept = thin(rows["best"], rows["mean"], rows["best_links"], most=share)
+        chosen += rows["generation"][kept].astype(int).tolist()
+    stored = run.history.filter(generation__in=chosen)
+    return np.array(list(stored.values_list(*CURVES.names or ())), CURVES)
 
 
 def species(run: Run, after: int, last: int) -> np.ndarray:
