@@ -1,11 +1,12 @@
-FROM python:3.12-slim AS build
+FROM python:3.14 AS build
 WORKDIR /source
 COPY . .
 # The lock serves as constraints, so that the image gets its versions but no test tools.
-RUN python -m venv /opt/neatlab \
-    && /opt/neatlab/bin/pip install --no-cache-dir --constraint requirements.txt ".[postgres,gym,onnx]"
+RUN python -m venv /opt/neatlab && . /opt/neatlab/bin/activate \
+    && pip install --no-cache-dir --constraint requirements.txt ".[postgres,gym,onnx]" setuptools swig \
+    && pip install --no-cache-dir --no-build-isolation "gymnasium[box2d]"
 
-FROM python:3.12-slim
+FROM python:3.14-slim
 COPY --from=build /opt/neatlab /opt/neatlab
 RUN useradd --create-home --uid 1000 neatlab \
     && install --directory --owner neatlab /data /home/neatlab/.cache

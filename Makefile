@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= $(shell command -v python$$(cat .python-version) || echo python3)
 BIN := .venv/bin
 
 .PHONY: run test lint bench lock
@@ -15,22 +15,24 @@ lint: .venv/installed
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run --settings tests.settings
 
-# radiate needs Python 3.12 or later. uv finds or fetches one, but stumbles over pyenv's shims.
-bench: export UV_PYTHON ?= $(lastword $(wildcard $(HOME)/.pyenv/versions/3.1[23].*/bin/python))
 bench: $(BIN)/uv
 	$(BIN)/python benchmarks/speed.py $(ARGS)
 
 lock: $(BIN)/uv
 	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --no-annotate --quiet \
-		--python-version 3.11 --custom-compile-command "make lock" --output-file requirements.txt
+		--python-version 3.14 --custom-compile-command "make lock" --output-file requirements.txt
 
 $(BIN)/uv: | .venv/installed
 	$(BIN)/pip install --disable-pip-version-check --quiet uv
 
 .venv/installed: requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(None if (3, 11) <= sys.version_info < (3, 14) else \
-		"NEAT Lab needs Python 3.11 to 3.13. Name one: make PYTHON=python3.12")'
-	$(PYTHON) -m venv .venv
+	@$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info >= (3, 14) else \
+		"NEAT Lab needs Python 3.14 or later. Name one: make PYTHON=python3.14")'
+	$(PYTHON) -m venv --clear .venv
 	$(BIN)/pip install --disable-pip-version-check --requirement requirements.txt
 	$(BIN)/pip install --disable-pip-version-check --quiet --no-deps --editable .
+	@echo "Building Box2D for LunarLander, which takes a minute."
+	PATH="$(CURDIR)/$(BIN):$$PATH" pip install --disable-pip-version-check --quiet \
+		--no-build-isolation 'gymnasium[box2d]' \
+		|| echo "Box2D needs a C++ compiler. Everything but its environments works without it."
 	touch $@

@@ -62,7 +62,7 @@ def stream_batch(
     jobs: int | None = None,
     recorder: Recorder | None = None,
     origin: bytes | None = None,
-) -> Generator[Progress | Outcome, None, None]:
+) -> Generator[Progress | Outcome]:
     """Progress, and each outcome as its run ends. Close the generator to stop the batch.
 
     With `origin`, runs carry on from that checkpoint instead of starting afresh.
@@ -102,7 +102,7 @@ class _Work:
     recorder: Recorder | None
     origin: bytes | None
 
-    def __call__(self, index: int) -> Generator[Progress | Outcome, None, None]:
+    def __call__(self, index: int) -> Generator[Progress | Outcome]:
         plan, run = self.plans[index], None
         outcome = Outcome(index, plan, FAILED)
         yield Progress(index)

@@ -114,14 +114,14 @@ class Champion(_Model):
         used = {owner for node, owner in enumerate(self.interface.sensor_owners) if node in useful}
         return [self.interface.inputs[index].name for index in sorted(used)]
 
-    def network(self) -> "Network":
+    def network(self) -> Network:
         """A fresh network that takes scaled sensors and gives bare outputs."""
         from neatcore.snapshot import network_of
 
         return network_of(self)
 
     @cached_property
-    def _network(self) -> "Network":
+    def _network(self) -> Network:
         return self.network()
 
     def predict(self, observation: Sequence[Any]) -> Any:

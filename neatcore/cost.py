@@ -20,7 +20,7 @@ class Estimate(NamedTuple):
     """Bytes for the largest run."""
 
 
-def estimate(spec: "Spec", rows: int = 0, columns: int = 0) -> Estimate:
+def estimate(spec: Spec, rows: int = 0, columns: int = 0) -> Estimate:
     """A table's cost lies in its `rows` and input `columns`, which its spec does not tell."""
     task = find_task(spec.task)
     runs, seconds, memory = 0, 0.0, 0.0

@@ -48,10 +48,10 @@ class History:
     """GENERATION rows."""
     species: np.ndarray
     """SPECIES rows of the living species, by generation and then oldest first."""
-    snapshots: Sequence["Snapshot"]
+    snapshots: Sequence[Snapshot]
 
     @cached_property
-    def champions(self) -> list["Champion"]:
+    def champions(self) -> list[Champion]:
         """One for each generation in which the run's champion changed."""
         return [snapshot.champion() for snapshot in self.snapshots]
 

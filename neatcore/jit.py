@@ -5,18 +5,16 @@ which would otherwise cost two atomic operations for each array in each call.
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import numba
 
 from neatcore.kernel_cache import cache_folder
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-
 _COMMON = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that Python calls. It is cached on disk and releases the GIL."""
     folder = cache_folder()
     config: Any = numba.config
@@ -28,27 +26,27 @@ def kernel(function: Function) -> Function:
         config.CACHE_DIR = theirs
 
 
-def helper(function: Function) -> Function:
+def helper[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that only kernels call."""
     return _internal(function, fastmath=False)
 
 
-def inlined(function: Function) -> Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """A helper for the inside of a hot loop, which a call would keep from vectorising."""
     return _internal(function, fastmath=False, forceinline=True)
 
 
-def expanded(function: Function) -> Function:
+def expanded[Function: Callable[..., Any]](function: Function) -> Function:
     """A helper that returns a slice, which needs reference counts unless it is pasted in."""
     return _internal(function, fastmath=False, inline="always")
 
 
-def vectorised(function: Function) -> Function:
+def vectorised[Function: Callable[..., Any]](function: Function) -> Function:
     """A helper whose loops may reorder sums and fuse multiplications to use vector units."""
     return _internal(function, fastmath={"reassoc", "contract", "nsz"})
 
 
-def _internal(function: Function, **options: Any) -> Function:
+def _internal[Function: Callable[..., Any]](function: Function, **options: Any) -> Function:
     return numba.njit(no_cpython_wrapper=True, **_COMMON, **options)(function)
 
 

@@ -9,9 +9,7 @@ import sys
 from collections.abc import Callable, Iterator
 from multiprocessing.connection import Connection, wait
 from multiprocessing.sharedctypes import Synchronized
-from typing import Any, NamedTuple, TypeVar
-
-Report = TypeVar("Report")
+from typing import Any, NamedTuple
 
 # A forked worker starts in milliseconds, with the engine already imported. Only Linux forks safely.
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
@@ -23,7 +21,7 @@ class Death(NamedTuple):
     cause: str
 
 
-def spread(
+def spread[Report](
     work: Callable[[int], Iterator[Report]], jobs: range, processes: int
 ) -> Iterator[Report | Death]:
     """All that `work(job)` yields for each job, as it comes. Closing this stops the workers."""
@@ -48,7 +46,7 @@ def spread(
             for reader in ready:
                 try:
                     last_job[reader], report = reader.recv()
-                except (EOFError, OSError):
+                except EOFError, OSError:
                     status = _reap(reader, workers.pop(reader))
                     # One that died before its first report would only do so again.
                     if reader in last_job:

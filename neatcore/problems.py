@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel, ValidationError
 from pydantic.fields import FieldInfo
 
 Path = tuple[str | int, ...]
-Model = TypeVar("Model", bound=BaseModel)
 
 
 class Problem(NamedTuple):
@@ -73,7 +72,7 @@ def explain(error: ValidationError, model: type[BaseModel]) -> Iterator[Problem]
             yield Problem(path, f"{message} Allowed: {bounds}." if bounds else message)
 
 
-def checked(model: type[Model], values: Mapping[str, Any]) -> Model:
+def checked[Model: BaseModel](model: type[Model], values: Mapping[str, Any]) -> Model:
     """The model with these values, or a `SpecError`."""
     try:
         return model.model_validate(values)

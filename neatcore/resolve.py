@@ -7,7 +7,7 @@ from pydantic import BaseModel, ValidationError
 
 from neatcore.feasibility import conflicts
 from neatcore.methods import METHODS
-from neatcore.problems import Model, Path, Problem, SpecError, explain, unknown
+from neatcore.problems import Path, Problem, SpecError, explain, unknown
 from neatcore.settings import Settings
 from neatcore.tasks import Task
 
@@ -29,7 +29,9 @@ def resolve_variant(
     def values_of(model: type[BaseModel]) -> dict[str, Any]:
         return {name: item.value for name, item in given.items() if name in model.model_fields}
 
-    def validate(model: type[Model], values: Mapping[str, Any], part: str) -> Model | None:
+    def validate[Model: BaseModel](
+        model: type[Model], values: Mapping[str, Any], part: str
+    ) -> Model | None:
         try:
             return model.model_validate(values)
         except ValidationError as error:

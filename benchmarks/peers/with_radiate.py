@@ -1,5 +1,4 @@
 # /// script
-# requires-python = ">=3.12"
 # dependencies = ["radiate==0.0.16", "numpy"]
 # ///
 import statistics

@@ -31,7 +31,7 @@ class Estimate(BaseModel, frozen=True):
     low: Number = None
     high: Number = None
 
-    def within(self, least: float, most: float) -> "Estimate":
+    def within(self, least: float, most: float) -> Estimate:
         """Cut the interval to the values that are possible."""
         if self.low is None or self.high is None:
             return self

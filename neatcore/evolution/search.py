@@ -80,7 +80,7 @@ class Search:
         memory: bool = False,
         unbounded: bool = False,
         **settings: Any,
-    ) -> "Search":
+    ) -> Search:
         """A search with a method's settings for this kind of problem, and any changes to them."""
         if method not in METHODS:
             raise SpecError([Problem(("method",), unknown("method", method, METHODS))])

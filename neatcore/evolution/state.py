@@ -70,7 +70,7 @@ class Controls(NamedTuple):
     tally: np.ndarray
 
     @classmethod
-    def of(cls, settings: Settings) -> "Controls":
+    def of(cls, settings: Settings) -> Controls:
         values = vars(settings) | {
             "hidden_activation": ACTIVATIONS.index(settings.hidden_activation)
         }

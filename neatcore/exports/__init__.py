@@ -24,7 +24,7 @@ class Format:
     def available(self) -> bool:
         return self.extra is None or find_spec(self.extra) is not None
 
-    def render(self, champion: "Champion") -> bytes:
+    def render(self, champion: Champion) -> bytes:
         if not self.available:
             install = f"pip install 'neatlab[{self.extra}]'"
             raise ValueError(f"The {self.title} format needs an extra package: {install}")

@@ -44,7 +44,7 @@ class Population(NamedTuple):
     def size(self) -> int:
         return len(self.link_start) - 1
 
-    def genome(self, index: int) -> "Genome":
+    def genome(self, index: int) -> Genome:
         """A copy of one genome."""
         return Genome(
             self.links[self.link_start[index] : self.link_start[index + 1]].copy(),
@@ -52,7 +52,7 @@ class Population(NamedTuple):
         )
 
     @classmethod
-    def of(cls, genomes: Sequence["Genome"], sensors: int, outputs: int) -> Self:
+    def of(cls, genomes: Sequence[Genome], sensors: int, outputs: int) -> Self:
         return cls(
             join([genome.links for genome in genomes], LINK),
             join([genome.nodes for genome in genomes], NODE),
@@ -63,7 +63,7 @@ class Population(NamedTuple):
         )
 
     @classmethod
-    def chain(cls, parts: Sequence["Population"]) -> Self:
+    def chain(cls, parts: Sequence[Population]) -> Self:
         """The genomes of all `parts`, in order."""
 
         def starts(offsets: Sequence[np.ndarray]) -> np.ndarray:

@@ -69,7 +69,7 @@ class FileOptions(TaskOptions):
     def _is_known(cls, name: str) -> str:
         try:
             "a".encode(name or "utf-8")
-        except (LookupError, UnicodeError):
+        except LookupError, UnicodeError:
             raise ValueError(f"There is no encoding called {name!r}") from None
         return name
 

@@ -125,10 +125,10 @@ class Task(ABC):
         return 1e-4
 
     @abstractmethod
-    def evaluate(self, networks: "Networks", seed: int) -> Scores:
+    def evaluate(self, networks: Networks, seed: int) -> Scores:
         """Score a whole generation. All randomness comes from `seed`, which is new each time."""
 
-    def validate(self, network: "Network") -> float:
+    def validate(self, network: Network) -> float:
         """Fitness on rows or episodes that selection never sees, the same ones each time.
 
         Where `validation_cost` is set, as it must be for a noisy task, this picks the champion
@@ -136,22 +136,22 @@ class Task(ABC):
         """
         raise NotImplementedError
 
-    def test(self, network: "Network", fitness: float, seed: int) -> Verdict | None:
+    def test(self, network: Network, fitness: float, seed: int) -> Verdict | None:
         """The success test, at most once a generation. None if `fitness` is too poor to try.
 
         It has no effect on selection. `fitness` is the validation score where there is one.
         """
         return None
 
-    def assess(self, network: "Network", seed: int) -> Assessment:
+    def assess(self, network: Network, seed: int) -> Assessment:
         """Held-out figures for the champion, once the run is over."""
         return Assessment()
 
-    def gradient(self, network: "Network") -> tuple[float, np.ndarray]:
+    def gradient(self, network: Network) -> tuple[float, np.ndarray]:
         """For a supervised task: a smooth loss, and its slope along each of `network.weights`."""
         raise NotImplementedError
 
-    def replay(self, network: "Network") -> Replay | None:
+    def replay(self, network: Network) -> Replay | None:
         """An episode to watch, where the task has any."""
         return None
 

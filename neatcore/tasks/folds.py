@@ -21,7 +21,7 @@ def split_rows(
     stratify = (
         stratify
         and len(targets) >= FEWEST_TO_STRATIFY
-        and np.unique(targets, return_counts=True)[1].max() >= folds
+        and int(np.unique(targets, return_counts=True)[1].max()) >= folds
     )
     kind = StratifiedKFold if stratify else KFold
     with warnings.catch_warnings():

@@ -98,7 +98,7 @@ class FunctionTask(FitnessTask):
     function: ClassVar[Callable[[Network], float]]
 
     @classmethod
-    def of(cls, function: Callable[[Network], float]) -> type["FunctionTask"]:
+    def of(cls, function: Callable[[Network], float]) -> type[FunctionTask]:
         title = getattr(function, "__name__", "function")
         return type(cls.__name__, (cls,), {"function": staticmethod(function), "title": title})
 

@@ -117,7 +117,7 @@ class TableTask(ColumnsTask):
         return Assessment(scoring.score(test.targets, predicted, self.classifies), details)
 
 
-def inspect(spec: "Spec", data: bytes | None = None) -> tuple[str, list[str]]:
+def inspect(spec: Spec, data: bytes | None = None) -> tuple[str, list[str]]:
     """The table's hash, and what was decided for the user. Raises `TableError` if it won't do."""
     content, notes = _content(spec.task, data), []
     for variant in spec.resolve():

@@ -9,7 +9,7 @@ read answers 404, exactly as if it did not exist; what they may read but not cha
 """
 
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
@@ -18,11 +18,10 @@ from django.http import Http404
 
 from webapp.accounts.models import Owned, User, Visibility
 
-M = TypeVar("M", bound=Model)
 Person = User | AnonymousUser
 
 
-def readable(source: type[M] | QuerySet[M], person: Person) -> QuerySet[M]:
+def readable[M: Model](source: type[M] | QuerySet[M], person: Person) -> QuerySet[M]:
     """Narrow a model or a queryset to the rows that `person` may read."""
     rows = source.all() if isinstance(source, QuerySet) else source._default_manager.all()
     if is_administrator(person):
@@ -34,7 +33,7 @@ def readable(source: type[M] | QuerySet[M], person: Person) -> QuerySet[M]:
     return rows.filter(allowed)
 
 
-def get_readable(source: type[M] | QuerySet[M], person: Person, **lookup: Any) -> M:
+def get_readable[M: Model](source: type[M] | QuerySet[M], person: Person, **lookup: Any) -> M:
     rows = readable(source, person)
     try:
         return rows.get(**lookup)
@@ -43,7 +42,7 @@ def get_readable(source: type[M] | QuerySet[M], person: Person, **lookup: Any) -
         raise Http404(f"That {kind} does not exist, or you may not see it.") from None
 
 
-def get_changeable(source: type[M] | QuerySet[M], person: Person, **lookup: Any) -> M:
+def get_changeable[M: Model](source: type[M] | QuerySet[M], person: Person, **lookup: Any) -> M:
     found = get_readable(source, person, **lookup)
     if not can_change(person, found):
         raise PermissionDenied("Only its owner or an administrator can change this.")

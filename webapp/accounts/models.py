@@ -79,7 +79,7 @@ class LabPolicy(Limits):
         return "The lab's policy"
 
     @classmethod
-    def current(cls) -> "LabPolicy":
+    def current(cls) -> LabPolicy:
         return cls.objects.first() or cls(pk=1, max_unfinished_runs=20_000, max_storage_mb=5_120)
 
 
@@ -166,7 +166,7 @@ class SignInLink(Credential):
 
 
 class InvitationQuerySet(models.QuerySet["Invitation"]):
-    def open(self) -> "InvitationQuerySet":
+    def open(self) -> InvitationQuerySet:
         return self.filter(Q(used__lt=F("places")), expires_at__gt=timezone.now())
 
 

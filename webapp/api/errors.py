@@ -1,7 +1,7 @@
 """Every refusal as `{"detail": ...}`, and bad input with its `problems` besides."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import (
@@ -19,10 +19,8 @@ from ninja import errors as ninja_errors
 from neatcore import Problem, SpecError
 from neatcore.tables import TableError
 
-F = TypeVar("F", bound=BaseForm)
 
-
-def validated(form_class: type[F], changes: Mapping[str, Any], **arguments: Any) -> F:
+def validated[F: BaseForm](form_class: type[F], changes: Mapping[str, Any], **arguments: Any) -> F:
     """A page's form, checked as if someone had made `changes` to it and sent it."""
     blank = form_class(**arguments)
     form = form_class(data={f.name: f.initial for f in blank} | dict(changes), **arguments)

@@ -19,14 +19,12 @@ SYMBOLS = ["circle", "square", "diamond", "triangle-up", "cross", "x", "star", "
 UNIT = re.compile(r"(.+) \((.+)\)")
 
 
-def has_surface(champion: "neatcore.Champion") -> bool:
+def has_surface(champion: neatcore.Champion) -> bool:
     inputs = champion.interface.inputs
     return not champion.recurrent and [item.kind for item in inputs] == ["number", "number"]
 
 
-def surface_figure(
-    champion: "neatcore.Champion", sensors: np.ndarray, targets: np.ndarray
-) -> Figure:
+def surface_figure(champion: neatcore.Champion, sensors: np.ndarray, targets: np.ndarray) -> Figure:
     """The champion's output over the plane, in raw units, under its training examples."""
     low, high = sensors.min(axis=0), sensors.max(axis=0)
     margin = 0.12 * np.where(high > low, high - low, 1)

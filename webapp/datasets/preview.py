@@ -1,7 +1,5 @@
 """What a table's page shows, as JSON. It is stored, so that opening the page parses nothing."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -67,7 +65,7 @@ def _histogram(column: Column) -> list[dict[str, Any]]:
     counts = np.bincount(np.searchsorted(edges[1:-1], values, side="right"), minlength=8)
     return [
         _bar(f"{low:,.4g} to {high:,.4g}", count, counts)
-        for low, high, count in zip(edges, edges[1:], counts, strict=False)
+        for low, high, count in zip(edges, edges[1:], counts.tolist(), strict=False)
     ]
 
 

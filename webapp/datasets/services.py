@@ -67,14 +67,14 @@ def launch_options(dataset: Dataset) -> dict[str, Any]:
     return tables.TableOptions(**dataset.options, sha256=dataset.sha256).model_dump()
 
 
-def estimate(spec: "neatcore.Spec", dataset: Dataset | None) -> "neatcore.Estimate":
+def estimate(spec: neatcore.Spec, dataset: Dataset | None) -> neatcore.Estimate:
     """What a launch would cost, allowing for the size of its table."""
     if dataset is None:
         return neatcore.estimate(spec)
     return neatcore.estimate(spec, dataset.preview["labelled"], dataset.preview["inputs"])
 
 
-def check_learnable(dataset: Dataset, spec: "neatcore.Spec") -> None:
+def check_learnable(dataset: Dataset, spec: neatcore.Spec) -> None:
     """Raise `SpecError` now for what would otherwise fail every run."""
     from neatcore.tasks.table import inspect
 

@@ -1,13 +1,13 @@
 """A champion's genes as table rows, alone or lined up with another's."""
 
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 import neatcore
 from neatcore.exports.drawing import node_name
 
 
 class Gene(NamedTuple):
-    link: "neatcore.Link"
+    link: neatcore.Link
     source: str
     target: str
 
@@ -29,10 +29,7 @@ class Column(NamedTuple):
         return any(gene and gene.enabled for gene in (self.first, self.second))
 
 
-Item = TypeVar("Item", Gene, Column)
-
-
-def genes(champion: "neatcore.Champion") -> list[Gene]:
+def genes(champion: neatcore.Champion) -> list[Gene]:
     names = {node.id: node_name(node) for node in champion.nodes}
     return [Gene(link, names[link.source], names[link.target]) for link in champion.links]
 
@@ -55,7 +52,7 @@ def align(first: list[Gene], second: list[Gene]) -> list[Column]:
     ]
 
 
-def shortlist(items: list[Item], most: int) -> list[Item]:
+def shortlist[Item: (Gene, Column)](items: list[Item], most: int) -> list[Item]:
     """At most `most` items, in their order. Disabled ones are the first to be left out."""
     places = sorted(range(len(items)), key=lambda place: not items[place].enabled)
     return [items[place] for place in sorted(places[:most])]

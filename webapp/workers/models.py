@@ -14,10 +14,10 @@ def seconds_ago(seconds: float) -> Combinable:
 
 
 class WorkerQuerySet(models.QuerySet["Worker"]):
-    def live(self) -> "WorkerQuerySet":
+    def live(self) -> WorkerQuerySet:
         return self.filter(seen_at__gt=seconds_ago(settings.LEASE_SECONDS))
 
-    def ready(self) -> "WorkerQuerySet":
+    def ready(self) -> WorkerQuerySet:
         return self.live().filter(state=Worker.State.READY)
 
 

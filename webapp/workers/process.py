@@ -50,7 +50,7 @@ def _pulse(pipe: int) -> None:
         os.killpg(0, signal.SIGKILL)
 
 
-def _warm_up(shift: "Shift") -> None:
+def _warm_up(shift: Shift) -> None:
     """Load the engine's kernels. If they must be compiled, one worker does so for all."""
     from django.db import Error as DatabaseError
 

@@ -42,7 +42,7 @@ class Line:
         runs = Run.objects.order_by()
         busy = runs.filter(status=Status.RUNNING).values_list(*fields)
         sent = runs.filter(sent_at__isnull=False).values_list(*fields)
-        self.under_way = Counter(Entry(*row) for row in busy.union(sent, all=True))
+        self.under_way = Counter(Entry(*row) for row in busy.union(sent, all=True).order_by())
         self.waiting = {Entry(*row) for row in _waiting_runs().values_list(*fields).distinct()}
         self.used: dict[Entry, float] = {}
         if len(self.waiting | set(self.under_way)) > 1:

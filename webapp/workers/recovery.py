@@ -52,7 +52,7 @@ def retire_vanished() -> None:
     for name, pid in Worker.objects.filter(host=socket.gethostname()).values_list("name", "pid"):
         try:
             os.kill(pid, 0)
-        except (ProcessLookupError, PermissionError):
+        except ProcessLookupError, PermissionError:
             retire(name, "went down with its lab")
 
 

@@ -34,7 +34,7 @@ class Shift:
         self.step = Step(salvage)
         try:
             yield
-        except (Exception, SystemExit):
+        except Exception, SystemExit:
             salvage()
             raise
         finally:

@@ -46,7 +46,7 @@ class Sample:
     _per_seed: dict[str, Values] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
-    def of(cls, variant: ResolvedVariant) -> "Sample":
+    def of(cls, variant: ResolvedVariant) -> Sample:
         """As yet without runs."""
         values = {"method": variant.method, **dict(variant.settings), **variant.options}
         return Sample(variant.name, values, [])

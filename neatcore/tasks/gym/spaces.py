@@ -31,6 +31,12 @@ _NAMES = {
     "LunarLanderContinuous": (_LANDER, ["main engine", "side engines"]),
 }
 
+# Gymnasium's own advice fails, because pip's isolated build cannot run the swig that pip installs.
+_NO_BOX2D = (
+    "Box2D is not installed. With a C++ compiler, run: "
+    "pip install setuptools swig && pip install --no-build-isolation 'gymnasium[box2d]'"
+)
+
 
 def find_environment(name: str) -> EnvSpec:
     """`module:Id` imports the module that registers the environment, as in `gymnasium.make`."""
@@ -53,7 +59,8 @@ def make(spec: EnvSpec, max_steps: int | None, **arguments: str) -> gymnasium.En
             warnings.simplefilter("ignore", DeprecationWarning)
             return gymnasium.make(spec, steps, disable_env_checker=True, **arguments)
     except (gymnasium.error.Error, ImportError) as error:
-        raise ValueError(f"{spec.id} cannot start: {error}") from error
+        cause = _NO_BOX2D if "Box2D is not installed" in str(error) else error
+        raise ValueError(f"{spec.id} cannot start: {cause}") from error
 
 
 def interface_of(spec: EnvSpec) -> Interface:

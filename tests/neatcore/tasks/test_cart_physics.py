@@ -74,7 +74,7 @@ def test_polynomial_sine_and_cosine_are_exact_for_poles_that_have_not_fallen(pol
         random.uniform(-1, 1, (203, len(ranges))) * ranges,
         random.uniform(-10, 10, 203),
     )
-    expected = np.array(list(map(exact, states.tolist(), forces)))
+    expected = np.array(list(map(exact, states.tolist(), forces, strict=True)))
     assert moved(states, forces, poles) == pytest.approx(expected, abs=1e-12)
 
 

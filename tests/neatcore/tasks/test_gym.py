@@ -1,4 +1,6 @@
+import sys
 from contextlib import closing
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -10,6 +12,9 @@ from neatcore.tasks import find_task
 gymnasium = pytest.importorskip("gymnasium", reason="the gym extra is not installed")
 
 from neatcore.tasks.gym import episodes  # noqa: E402
+
+needs_box2d = pytest.mark.skipif(not find_spec("Box2D"), reason="Box2D is not installed")
+LANDER = pytest.param("LunarLander-v3", marks=needs_box2d)
 
 
 class Counter(gymnasium.Env):
@@ -54,7 +59,7 @@ def plain_return(environment, interface, network, seed):
 
 
 @pytest.mark.parametrize(
-    "name", ["CartPole-v1", "Pendulum-v1", "FrozenLake-v1", "LunarLander-v3", "Counter-v0"]
+    "name", ["CartPole-v1", "Pendulum-v1", "FrozenLake-v1", LANDER, "Counter-v0"]
 )
 def test_episodes_side_by_side_equal_a_plain_loop(name):
     run = started(name, max_steps=60)
@@ -86,6 +91,7 @@ def test_a_lucky_score_does_not_solve_the_task():
     assert not run.task.test(networks[worst], 500, 1).solved
 
 
+@needs_box2d
 def test_helping_processes_change_no_result(monkeypatch):
     alone = started("LunarLander-v3", max_steps=50)
     expected = alone.advance().generations
@@ -110,7 +116,7 @@ def test_a_replay_is_an_episode_of_the_champion():
     ("name", "cause"),
     [
         ("Blackjack-v1", "Tuple observation space. Only Box and Discrete"),
-        ("CarRacing-v3", "27,648 nodes"),
+        pytest.param("CarRacing-v3", "27,648 nodes", marks=needs_box2d),
         ("Cartpole-v1", "Did you mean 'CartPole-v1'"),
         ("nowhere:Thing-v0", "Cannot import 'nowhere'"),
     ],
@@ -118,3 +124,11 @@ def test_a_replay_is_an_episode_of_the_champion():
 def test_an_environment_that_cannot_be_used_is_refused_clearly(name, cause):
     with pytest.raises(ValueError, match=cause):
         find_task(f"gym:{name}")
+
+
+def test_without_box2d_the_message_gives_commands_that_work(monkeypatch):
+    for name in [name for name in sys.modules if name.startswith("gymnasium.envs.box2d")]:
+        monkeypatch.delitem(sys.modules, name)
+    monkeypatch.setitem(sys.modules, "Box2D", None)
+    with pytest.raises(ValueError, match=r"Box2D is not installed.*--no-build-isolation"):
+        find_task("gym:BipedalWalker-v3")

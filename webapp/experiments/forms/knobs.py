@@ -41,7 +41,7 @@ class Knob:
             text = text.replace(",", "")
         try:
             return WORDS[text.lower()] if text.lower() in WORDS else json.loads(text)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             return text
 
     def parse_many(self, text: str) -> list[Any]:

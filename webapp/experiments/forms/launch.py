@@ -66,7 +66,7 @@ class LaunchForm(SettingsForm):
     private = forms.BooleanField(label="Keep it private", required=False)
     parent = forms.IntegerField(widget=forms.HiddenInput, required=False)
 
-    spec: "neatcore.Spec | None" = None
+    spec: neatcore.Spec | None = None
     """Set once the form is known to be valid."""
 
     def __init__(self, person: User, data: Mapping[str, str]) -> None:

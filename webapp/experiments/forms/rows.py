@@ -43,7 +43,7 @@ def _add_row(data: dict[str, str], prefix: str) -> str:
     return row
 
 
-def fields_of(spec: "neatcore.Spec") -> dict[str, str]:
+def fields_of(spec: neatcore.Spec) -> dict[str, str]:
     """The form as someone would have filled it in to get `spec`."""
     names = ("task", "name", "method", "runs", "seed", "folds")
     data = {name: as_text(value) for name in names if (value := getattr(spec, name)) is not None}

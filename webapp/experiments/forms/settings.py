@@ -59,7 +59,7 @@ class SettingsForm(forms.Form):
         """The same for a double click, but not for a form that was gone back to and changed."""
         return hashlib.sha256(f"{self.text('nonce')}{request!r}".encode()).hexdigest()
 
-    def refuse(self, error: "neatcore.SpecError | ValidationError") -> None:
+    def refuse(self, error: neatcore.SpecError | ValidationError) -> None:
         if isinstance(error, ValidationError):
             self.add_error(None, ValidationError(error.messages))
             return

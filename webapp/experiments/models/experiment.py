@@ -23,19 +23,19 @@ def _count_runs(**conditions: Any) -> Subquery:
 
 
 class ExperimentQuerySet(models.QuerySet["Experiment"]):
-    def with_counts(self) -> "ExperimentQuerySet":
+    def with_counts(self) -> ExperimentQuerySet:
         """Fetch `counts`, `solved_count` and all that follows from them in the same query."""
         return self.annotate(
             solved_count=_count_runs(status=Status.FINISHED, solved=True),
             **{f"{status}_count": _count_runs(status=status) for status in Status.values},
         )
 
-    def with_status(self) -> "ExperimentQuerySet":
+    def with_status(self) -> ExperimentQuerySet:
         """Let the database filter and sort by `status`."""
         cases = [When(Exists(_runs(status=status)), Value(status.value)) for status in PRECEDENCE]
         return self.annotate(status=Case(*cases, default=Value(Status.FINISHED.value)))
 
-    def active(self) -> "ExperimentQuerySet":
+    def active(self) -> ExperimentQuerySet:
         return self.filter(Exists(_runs(status__in=ACTIVE)))
 
 
@@ -77,11 +77,11 @@ class Experiment(Owned):
         return reverse("experiment", args=[self.pk])
 
     @property
-    def spec(self) -> "neatcore.Spec":
+    def spec(self) -> neatcore.Spec:
         return neatcore.Spec.model_validate_json(self.spec_json)
 
     @spec.setter
-    def spec(self, spec: "neatcore.Spec") -> None:
+    def spec(self, spec: neatcore.Spec) -> None:
         self.spec_json = spec.model_dump_json()
 
     @cached_property

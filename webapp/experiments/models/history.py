@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class GenerationQuerySet(models.QuerySet["Generation"]):
-    def species_rows(self) -> "np.ndarray":
+    def species_rows(self) -> np.ndarray:
         """The species of these generations, as the engine's SPECIES rows."""
         from webapp.experiments.packing import unpack_species
 
@@ -86,7 +86,7 @@ class Champion(models.Model):
     def __str__(self) -> str:
         return f"Champion of generation {self.generation}"
 
-    def load(self) -> "neatcore.Champion":
+    def load(self) -> neatcore.Champion:
         return neatcore.Champion.model_validate_json(self.json)
 
 

@@ -108,7 +108,7 @@ class Run(models.Model):
             return self.champion
         return self.champions.filter(generation__lte=generation).last()
 
-    def plan(self) -> "neatcore.RunPlan":
+    def plan(self) -> neatcore.RunPlan:
         return neatcore.RunPlan(
             task=self.experiment.task,
             variant=self.variant.name,
@@ -120,7 +120,7 @@ class Run(models.Model):
             folds=self.variant.folds,
         )
 
-    def result(self) -> "neatcore.RunResult":
+    def result(self) -> neatcore.RunResult:
         """The engine's result again, for a finished run."""
         figures = {name: getattr(self, name) for name in neatcore.RunResult.model_fields}
         return neatcore.RunResult(**figures | {"variant": self.variant.name})

@@ -23,7 +23,7 @@ from webapp.workers.queue import dispatch_on_commit
 
 def launch(
     owner: User,
-    spec: "Mapping[str, Any] | neatcore.Spec",
+    spec: Mapping[str, Any] | neatcore.Spec,
     *,
     dataset: Dataset | None = None,
     visibility: str = "",
@@ -99,7 +99,7 @@ def launched_before(owner: User, launch_key: str) -> Experiment | None:
 
 
 def create_experiment(
-    spec: "neatcore.Spec", plans: Sequence["neatcore.RunPlan"], **fields: Any
+    spec: neatcore.Spec, plans: Sequence[neatcore.RunPlan], **fields: Any
 ) -> Experiment:
     """An experiment with its variants, and no runs yet."""
     experiment = Experiment(task=spec.task, **fields)
@@ -125,7 +125,7 @@ def named_after(experiment: Experiment, kind: str) -> str:
     return f"{experiment.name[:180]} ({kind})"
 
 
-def _default_name(spec: "neatcore.Spec", dataset: Dataset | None) -> str:
+def _default_name(spec: neatcore.Spec, dataset: Dataset | None) -> str:
     """The problem and what is compared on it, so that a list of unnamed experiments can be read."""
     # A family of tasks, such as `gym:CartPole-v1`, names its member after the colon.
     task = spec.task.partition(":")[2] or find_task(spec.task).title or spec.task

@@ -70,7 +70,7 @@ def fork(
     return _branch(run, check_spec(owner, fields, run.experiment.dataset), owner, launch_key)
 
 
-def _branch(run: Run, spec: "neatcore.Spec", owner: User, launch_key: str) -> Run:
+def _branch(run: Run, spec: neatcore.Spec, owner: User, launch_key: str) -> Run:
     checkpoint = run.checkpoints.first()
     if checkpoint is None:
         raise ValidationError("This run has no checkpoint to fork from yet.")

@@ -15,8 +15,8 @@ TABLE_TASK = registry.TABLE
 
 
 def check_spec(
-    person: User, data: "Mapping[str, Any] | neatcore.Spec", dataset: Dataset | None = None
-) -> "neatcore.Spec":
+    person: User, data: Mapping[str, Any] | neatcore.Spec, dataset: Dataset | None = None
+) -> neatcore.Spec:
     """Parse a spec that came from a user, or raise `SpecError`.
 
     Use this in place of `Spec.parse`, which would import the module or open the path that a task's

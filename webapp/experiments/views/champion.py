@@ -85,7 +85,7 @@ def _may_plot(request: HttpRequest, table: Dataset) -> bool:
     return is_readable and table.size <= LARGEST_TABLE
 
 
-def _shown(task: Task, champion: "neatcore.Champion") -> dict[str, Any]:
+def _shown(task: Task, champion: neatcore.Champion) -> dict[str, Any]:
     if replay := task.replay(champion.network()):
         return {
             "figures": {"episode": episode_figure(replay)},
@@ -96,7 +96,7 @@ def _shown(task: Task, champion: "neatcore.Champion") -> dict[str, Any]:
     return {}
 
 
-def _champion(run: Run, generation: int) -> "neatcore.Champion":
+def _champion(run: Run, generation: int) -> neatcore.Champion:
     stored = run.champion_in(generation)
     if not stored:
         raise Http404("There was no champion in that generation.")

@@ -41,10 +41,10 @@ class Cursor(NamedTuple):
     pictured_at: int = 0
 
     @classmethod
-    def parse(cls, text: str) -> "Cursor":
+    def parse(cls, text: str) -> Cursor:
         try:
             return cls._make(map(int, text[:50].split("-")))
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             return cls()
 
     def __str__(self) -> str:
@@ -116,7 +116,7 @@ def _species_picture(run: Run, after: int, last: int) -> Figure:
     return species_figure(rows, samples.fitness_spread(run), _traits(run).minimise)
 
 
-def _traits(run: Run) -> "neatcore.Traits":
+def _traits(run: Run) -> neatcore.Traits:
     task = task_of(run)
     return task.declare(task.Options.model_construct(**run.variant.options))
 
