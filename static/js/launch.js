@@ -28,7 +28,7 @@ async function preview() {
   const html = response?.ok && !response.redirected && (await response.text());
   busy = false;
   if (asked !== version) return preview(); // The form has changed since, so this answer is stale.
-  edits.shift();
+  if (button) edits.shift();
   if (html) morph(form, html);
   remember();
   if (html && button?.name === "add") {

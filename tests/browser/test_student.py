@@ -91,3 +91,14 @@ def test_a_paper_is_reproduced_in_one_click(page):
     expect(page.locator("[data-fragment=state]")).to_contain_text("100 of 100 runs finished")
     row = page.get_by_role("row", name="Mean evaluations")
     expect(row).to_contain_text(re.compile(r"4,755.*\d,\d{3} to \d,\d{3}", re.DOTALL))
+
+
+def test_a_click_made_while_the_form_updates_is_not_lost(page):
+    page.goto("/launch")
+    held = []
+    page.route("**/launch/preview", lambda route: held.append(route), times=1)
+    with page.expect_request("**/launch/preview"):
+        page.locator("#task-xor").check()
+    page.get_by_role("button", name="Sweep a setting").click()
+    held[0].continue_()
+    page.locator("[name=sweep-1-key]").wait_for(timeout=30_000)
