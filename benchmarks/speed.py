@@ -10,17 +10,17 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterable
+from itertools import count
 from pathlib import Path
 
-import numpy as np
-from peers.workloads import TABLE, WORKS, XOR, Measure, Work, fitness_on
+from peers.workloads import TABLE, WORKS, XOR, Measure, Work, fitness_on, repeated
 from threadpoolctl import threadpool_limits
 
 import neatcore
 
 PEERS = {"neat-python": "with_neat_python.py", "radiate": "with_radiate.py"}
 SECONDS_TO_SOLVE = {"double-pole": 0.04, "double-pole-no-velocity": 0.15}
-FIRST_SEED, SEEDS_TO_SOLVE = 5001, 100
+FIRST_SEED, SEEDS_TO_SOLVE = 5001, 300
 
 
 def evolve(work: Work, seed: int) -> neatcore.History:
@@ -39,12 +39,12 @@ def evolve(work: Work, seed: int) -> neatcore.History:
     return neatcore.evolve(work.task, **settings).history
 
 
-def ours(work: Work, seeds: Iterable[int]) -> Measure:
+def ours(work: Work, seed: int) -> Measure:
     started = time.process_time()
-    runs = np.stack([evolve(work, seed).generations for seed in seeds])
+    rows = evolve(work, seed).generations
     seconds = time.process_time() - started
-    each = {"double-pole": runs["mean"], "table": len(TABLE)}.get(work.task, 1)
-    return Measure((runs["population"] * each).sum(), seconds, runs["mean_links"][:, -1].mean())
+    each = {"double-pole": rows["mean"], "table": len(TABLE)}.get(work.task, 1)
+    return Measure((rows["population"] * each).sum(), seconds, rows["mean_links"][-1])
 
 
 def peer(name: str, work: Work) -> Measure | None:
@@ -58,8 +58,9 @@ def peer(name: str, work: Work) -> Measure | None:
 
 
 def row(work: Work, peers: Iterable[str]) -> str:
-    ours(work._replace(generations=2), [0])
-    mine = ours(work, range(FIRST_SEED, FIRST_SEED + 5))
+    ours(work._replace(generations=2), 0)
+    seeds = count(FIRST_SEED)
+    mine = repeated(lambda: ours(work, next(seeds)))
     speed = mine.units / mine.seconds
     cells = [work.title, f"{speed:,.0f} ({mine.size:.0f} links)"]
     for name in peers:

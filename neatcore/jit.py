@@ -5,7 +5,8 @@ which would otherwise cost two atomic operations for each array in each call.
 """
 
 from collections.abc import Callable
-from typing import Any
+from functools import wraps
+from typing import Any, cast
 
 import numba
 
@@ -24,6 +25,24 @@ def kernel[Function: Callable[..., Any]](function: Function) -> Function:
         return numba.njit(cache=bool(folder), nogil=True, fastmath=False, **_COMMON)(function)
     finally:
         config.CACHE_DIR = theirs
+
+
+def frequent[Function: Callable[..., Any]](function: Function) -> Function:
+    """A kernel that is called at least once a generation, and always with the same types.
+
+    Only the first call's types are looked up. For named tuples, that takes longer than many a
+    kernel's work.
+    """
+    dispatcher: Any = kernel(function)
+    compiled = None
+
+    @wraps(dispatcher, updated=())
+    def call(*arguments: Any) -> Any:
+        nonlocal compiled
+        compiled = compiled or dispatcher.compile(tuple(map(numba.typeof, arguments)))
+        return compiled(*arguments)
+
+    return cast(Function, call)
 
 
 def helper[Function: Callable[..., Any]](function: Function) -> Function:

@@ -2,6 +2,7 @@
 
 import json
 import random
+import statistics
 import sys
 from collections.abc import Callable, Sequence
 from math import cos, radians, sin
@@ -36,6 +37,7 @@ WORKS = [
     Work("Table of 630 × 20, genome-rows/s", "table", 150, 30, 500),
     Work("XOR in a Python function, genomes/s", "function", 150, 100, 5),
 ]
+LEAST_SECONDS = 10  # for each figure: the speed of a shared processor changes by the second
 PEER_SECONDS = 20  # after which a peer's pole run stops: one balanced episode takes it a second
 INPUTS = {"xor": 2, "function": 2, "double-pole": 6, "table": 20}
 
@@ -82,6 +84,15 @@ def balance(activate: Activate) -> int:
     return 100_000
 
 
+def repeated(measure: Callable[[], Measure]) -> Measure:
+    """The total of as many runs as fill LEAST_SECONDS."""
+    runs = [measure()]
+    while sum(run.seconds for run in runs) < LEAST_SECONDS:
+        runs.append(measure())
+    units, seconds, sizes = zip(*runs, strict=True)
+    return Measure(sum(units), sum(seconds), statistics.fmean(sizes))
+
+
 def answer(measure: Callable[[Work], Measure]) -> None:
     """Be a peer's script: time the work whose index is on the command line."""
-    print(json.dumps(measure(WORKS[int(sys.argv[1])])))
+    print(json.dumps(repeated(lambda: measure(WORKS[int(sys.argv[1])]))))

@@ -6,7 +6,7 @@ import numpy as np
 
 from neatcore.evolution.state import Ranking
 from neatcore.genome.population import Population, links_of
-from neatcore.jit import helper, inlined, kernel
+from neatcore.jit import frequent, helper, inlined, kernel
 
 
 def rank(
@@ -28,7 +28,7 @@ def _orient(fitness: np.ndarray, sign: float, merit: np.ndarray, demerit: np.nda
         demerit[index] = -merit[index]
 
 
-@kernel
+@frequent
 def _rank(ranking: Ranking, order: np.ndarray, membership: np.ndarray, tallies: np.ndarray) -> None:
     merit, tally, first = ranking.merit, tallies[0], 0
     for niche in ranking.species:
@@ -93,7 +93,7 @@ def _count_enabled(links: np.ndarray) -> int:
     return count
 
 
-@kernel
+@frequent
 def describe(
     population: Population,
     ranking: Ranking,

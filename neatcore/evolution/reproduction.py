@@ -19,7 +19,7 @@ from neatcore.evolution.state import Controls, Ranking
 from neatcore.genome.editing import EXTENT, Draft
 from neatcore.genome.innovation import new_ledger
 from neatcore.genome.population import LINK, NODE, Population, links_of, nodes_of
-from neatcore.jit import inlined, kernel
+from neatcore.jit import frequent, inlined
 
 REFOCUSED_LINK_RATE = 0.2
 
@@ -49,7 +49,7 @@ def reproduce(parents: Population, ranking: Ranking, size: int, controls: Contro
     return Population(room.links[:links], room.nodes[:nodes], *room[2:])
 
 
-@kernel
+@frequent
 def _plan(
     parents: Population,
     ranking: Ranking,
@@ -80,7 +80,7 @@ def _inherit(draft: Draft, parents: Population, parent: int) -> None:
         draft.nodes[index] = nodes[index]
 
 
-@kernel
+@frequent
 def _breed(
     parents: Population,
     matings: np.ndarray,

@@ -6,7 +6,7 @@ import numpy as np
 
 from neatcore.evolution.state import NICHE, Controls
 from neatcore.genome.population import Population, links_of
-from neatcore.jit import inlined, kernel
+from neatcore.jit import frequent, inlined
 
 STEERING = 0.15
 """The threshold follows (species / target) to this power, by at most 30% a generation."""
@@ -68,7 +68,7 @@ def speciate(
     return species[:count], membership
 
 
-@kernel
+@frequent
 def _speciate(
     population: Population,
     parents: Population,

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from neatcore.activations import ACTIVATIONS, GAUSS, RELU, SIGMOID, SIGMOID_SLOPE, TANH
-from neatcore.jit import inlined, kernel
+from neatcore.jit import frequent, inlined
 from neatcore.network.fastmath import exp64
 from neatcore.network.program import NEVER, Programs
 
@@ -83,7 +83,7 @@ def output(programs: Programs, index: int, values: np.ndarray, which: int) -> fl
     return 0.5 * values[slot] + 0.5 if neuron.activation == TANH else values[slot]
 
 
-@kernel
+@frequent
 def step_once(programs: Programs, index: int, values: np.ndarray, passes: int) -> int:
     """`step`, with the outputs written to the end of `values`."""
     passes = step(programs, index, values, passes)
@@ -109,7 +109,7 @@ def _step_four(programs: Programs, index: int, values: np.ndarray) -> None:
             values[lane, slot] = activate(awake(neuron, NEVER), values[lane, slot])
 
 
-@kernel
+@frequent
 def respond(
     programs: Programs, first: int, rows: np.ndarray, values: np.ndarray, outputs: np.ndarray
 ) -> None:

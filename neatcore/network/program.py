@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from neatcore.genome.population import Population
-from neatcore.jit import helper, kernel
+from neatcore.jit import frequent, helper
 
 NEVER = 2**31 - 1
 NEURON = np.dtype(
@@ -49,7 +49,7 @@ def build_programs(population: Population, bias: float, recurrent: bool) -> Prog
     return Programs(*programs[:-1], population.sensors + _build(population, programs))
 
 
-@kernel
+@frequent
 def _build(population: Population, programs: Programs) -> int:
     """Returns the most neurons of any network."""
     sensors, most = population.sensors, 0

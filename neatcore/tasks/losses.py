@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from neatcore.activations import TANH
-from neatcore.jit import helper, kernel, vectorised
+from neatcore.jit import frequent, helper, vectorised
 from neatcore.network.fastmath import exp32, f32, log32
 from neatcore.network.program import Programs
 from neatcore.network.rows import backward_rows, forward_rows
@@ -141,7 +141,7 @@ def _block_loss(
     return _distance(desk.outputs, targets, weights, kind == SQUARED)
 
 
-@kernel
+@frequent
 def add_losses(
     programs: Programs,
     indices: np.ndarray,
@@ -173,7 +173,7 @@ def _backward(programs: Programs, index: int, desk: Desk, gradient: np.ndarray) 
     backward_rows(programs, index, desk.values, desk.slopes, desk.spare[0], gradient)
 
 
-@kernel
+@frequent
 def add_gradient(
     programs: Programs,
     index: int,

@@ -1,12 +1,13 @@
 import shutil
 import sys
 from pathlib import Path
+from types import FunctionType
 
 import numba
 import pytest
 from numba.core.dispatcher import Dispatcher
 
-from neatcore import Run, jit, kernel_cache, warm_up
+from neatcore import Run, evolve, jit, kernel_cache, warm_up
 from tests.neatcore.specimens import finished, plan
 
 
@@ -73,19 +74,25 @@ def test_kernels_work_without_a_writable_cache(package, tmp_path):
     assert (folder(), kernel.stats.cache_path, kernel_cache.is_warm()) == (None, None, False)
 
 
-def test_each_kernel_is_compiled_once_for_all_tasks_methods_and_resumed_runs():
+def test_each_kernel_is_compiled_once_for_all_tasks_methods_and_resumed_runs(monkeypatch):
+    """Frequent kernels rely on it, so here they too look up the types of every call."""
     warm_up()
+    kernels = set()
+    for module in [module for name, module in sys.modules.items() if name.startswith("neatcore.")]:
+        for name, value in list(vars(module).items()):
+            if isinstance(value, FunctionType):
+                value = getattr(value, "__wrapped__", None)
+            if isinstance(value, Dispatcher) and value.stats.cache_path:
+                monkeypatch.setattr(module, name, value)
+                kernels.add(value)
+    assert {"step_once", "_breed"} <= {kernel.__name__ for kernel in kernels}
+    warm_up()
+    evolve(lambda network: network.activate([1, 0])[0], 2, 1, max_generations=3)
+    evolve("noisy-xor", samples=100_000, threads=2, max_evaluations=30)
     for task in ("xor", "single-pole", "double-pole-no-velocity", "monks", "parity"):
         for method in ("fs-neat", "adaptive"):
             saved = finished(task, method, population_size=8, max_evaluations=30).checkpoint()
             run = Run.restore(saved, plan(task, method, population_size=8, max_evaluations=60))
             run.advance()
             run.result()
-    modules = [module for name, module in sys.modules.items() if name.startswith("neatcore.")]
-    kernels = {
-        value
-        for module in modules
-        for value in vars(module).values()
-        if isinstance(value, Dispatcher) and value.stats.cache_path
-    }
     assert {len(kernel.signatures) for kernel in kernels} == {1}
