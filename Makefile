@@ -22,7 +22,7 @@ lock: $(BIN)/uv
 	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --no-annotate --quiet \
 		--python-version 3.14 --custom-compile-command "make lock" --output-file requirements.txt
 
-$(BIN)/uv: | .venv/installed
+$(BIN)/uv: .venv/installed
 	$(BIN)/pip install --disable-pip-version-check --quiet uv
 
 .venv/installed: requirements.txt pyproject.toml
