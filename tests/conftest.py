@@ -1,6 +1,7 @@
 """Fixtures for the whole suite."""
 
 import pytest
+from django.core.cache import cache
 
 import neatcore
 from tests.lab import Lab
@@ -63,3 +64,9 @@ def work_off(db):
             work_on(run.pk, Shift("in-process"))
 
     return work
+
+
+@pytest.fixture(autouse=True)
+def _nothing_cached():
+    """Each test's database hands out the same ids again."""
+    cache.clear()

@@ -1,11 +1,32 @@
 """The answer to a page that keeps itself up to date (`static/js/feed.js`)."""
 
-from collections.abc import Mapping
+import threading
+from collections.abc import Callable, Mapping
+from functools import wraps
 from typing import Any
 
 from django.http import HttpResponse
 
 from webapp.charts.figures import Figure
+
+LONGEST_WAIT_SECONDS = 0.5  # for a turn, so that one slow answer does not hold up every page
+
+_turn = threading.Lock()
+
+
+def in_turn(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Answer polls one by one. Side by side, contending for the GIL makes each dearer."""
+
+    @wraps(view)
+    def answer(*arguments: Any, **named: Any) -> HttpResponse:
+        has_turn = _turn.acquire(timeout=LONGEST_WAIT_SECONDS)
+        try:
+            return view(*arguments, **named)
+        finally:
+            if has_turn:
+                _turn.release()
+
+    return answer
 
 
 def to_json(value: Any) -> str:

@@ -18,7 +18,7 @@ PULSE_SECONDS = 0.5
 # How long a worker that is told to stop has, to end its generation and save a checkpoint.
 GRACE_SECONDS = 8.0
 # With a worker on every core, the pages must still come first.
-NICENESS = 5
+NICENESS = 10
 
 
 def main(name: str, threads: int, pipe: int) -> None:

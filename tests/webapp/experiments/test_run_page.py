@@ -260,3 +260,23 @@ def test_a_long_list_of_genes_keeps_the_enabled_ones():
 
     assert [gene.link.innovation for gene in shortlist(own, 3)] == [0, 8, 9]
     assert [column.innovation for column in shortlist(align(own, own[:2]), 3)] == [0, 8, 9]
+
+
+def test_a_shared_home_board_holds_nothing_that_its_reader_may_not_see(
+    browser, client_of, teammate, queued
+):
+    queued()
+    Experiment.objects.update(name="Unpublished idea")
+    boards = [client.get("/feed").text for client in (browser, client_of(teammate))]
+    Experiment.objects.update(visibility="private")
+    boards += [client.get("/feed").text for client in (browser, client_of(teammate))]
+
+    assert ["Unpublished idea" in board for board in boards] == [True, True, True, False]
+
+
+def test_the_controls_are_sent_again_when_the_run_changes_state(browser, queued):
+    address = f"{queued().get_absolute_url()}/feed"
+    cursor = {"cursor": browser.get(address).json()["cursor"]}
+    assert "head" not in browser.get(address, cursor).json()["fragments"]
+    Run.objects.update(status=Status.PAUSED)
+    assert "Resume" in browser.get(address, cursor).json()["fragments"]["head"]

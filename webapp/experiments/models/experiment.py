@@ -1,5 +1,6 @@
 """What a user launches: one task, one or more variants, repeated over seeds and folds."""
 
+from collections import Counter
 from functools import cached_property
 from typing import Any
 
@@ -89,12 +90,20 @@ class Experiment(Owned):
         """The number of runs in each status. For a list, use `with_counts()`."""
         if hasattr(self, "queued_count"):
             return {status: getattr(self, f"{status}_count") for status in Status.values}
-        found = self.runs.order_by().values_list("status").annotate(n=Count("*"))
-        return dict.fromkeys(Status.values, 0) | dict(found)
+        return {
+            status: self._tally[status, False] + self._tally[status, True]
+            for status in Status.values
+        }
 
     @cached_property
     def solved_count(self) -> int:
-        return self.runs.filter(status=Status.FINISHED, solved=True).count()
+        return self._tally[Status.FINISHED, True]
+
+    @cached_property
+    def _tally(self) -> Counter[tuple[str, bool]]:
+        """One query, so that no run finishes between the two counts."""
+        found = self.runs.order_by().values_list("status", "solved").annotate(n=Count("*"))
+        return Counter({(status, solved): count for status, solved, count in found})
 
     @cached_property
     def status(self) -> str:

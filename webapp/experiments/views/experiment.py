@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_GET, require_POST
 
 from webapp.accounts import access
-from webapp.charts.feed import feed_response
+from webapp.charts.feed import feed_response, in_turn
 from webapp.experiments import services
 from webapp.experiments.forms.notes import NotesForm
 from webapp.experiments.models import Experiment, Status
@@ -27,7 +27,7 @@ from webapp.workers.roster import roster
 
 
 def _experiments() -> Any:
-    return Experiment.objects.with_counts().select_related("owner", "dataset")
+    return Experiment.objects.select_related("owner", "dataset")
 
 
 @require_GET
@@ -56,6 +56,7 @@ def annotate(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @require_GET
+@in_turn
 def feed(request: HttpRequest, pk: int) -> HttpResponse:
     """Only what has changed since `cursor`. The page itself came with the tables of `rendered`."""
     found = access.get_readable(_experiments(), request.user, pk=pk)

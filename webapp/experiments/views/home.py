@@ -1,8 +1,10 @@
 """Home: what is running, what waits, what has ended, and where to begin."""
 
 from collections.abc import Iterator
+from hashlib import sha256
 from typing import Any, NamedTuple
 
+from django.core.cache import cache
 from django.db.models import OuterRef, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -10,7 +12,7 @@ from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
 from webapp.accounts.access import can_create, readable
-from webapp.charts.feed import feed_response
+from webapp.charts.feed import feed_response, in_turn
 from webapp.charts.run_curves import sparkline
 from webapp.experiments import samples
 from webapp.experiments.models import ACTIVE, Experiment, Run, Status
@@ -24,6 +26,7 @@ MOST_RECENT = 10
 MOST_CHAMPIONS = 3
 MOST_LINKS = 500  # in a champion that is shown small
 SPARKLINE_POINTS = 40
+SHARED_SECONDS = 1
 
 
 class Starter(NamedTuple):
@@ -63,29 +66,50 @@ STARTERS = [
 ]
 
 
+class Shown(NamedTuple):
+    """The ids of the experiments that one person's board lists."""
+
+    active: list[int]
+    recent: list[int]
+
+
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    return render(request, "experiments/home.html", _context(request))
+    return render(request, "experiments/home.html", _board(_shown(request)) | _personal(request))
 
 
 @require_safe
+@in_turn
 def home_feed(request: HttpRequest) -> HttpResponse:
-    html = render_to_string("experiments/home/board.html", _context(request), request)
+    """People who may see the same experiments share one board, as a class mostly does."""
+    shown = _shown(request)
+    key = f"home-{sha256(repr(shown).encode()).hexdigest()}"
+    board: Any = cache.get_or_set(key, lambda: _board(shown), SHARED_SECONDS)
+    html = render_to_string("experiments/home/board.html", board | _personal(request), request)
     return feed_response(fragments={"board": html}, live=True)
 
 
-def _context(request: HttpRequest) -> dict[str, Any]:
-    visible = readable(Experiment, request.user)
-    under_way = readable(Run, request.user).filter(status__in=ACTIVE)
-    active_ids = set(under_way.order_by().values_list("experiment_id", flat=True).distinct())
-    listed = readable(Experiment.objects.with_counts(), request.user).select_related("owner")
+def _shown(request: HttpRequest) -> Shown:
+    under_way = readable(Run, request.user).filter(status__in=ACTIVE).order_by()
+    active = sorted(under_way.values_list("experiment_id", flat=True).distinct())
+    others = readable(Experiment, request.user).exclude(pk__in=active)
+    return Shown(active, list(others.values_list("pk", flat=True)[:MOST_RECENT]))
+
+
+def _personal(request: HttpRequest) -> dict[str, Any]:
+    return {"starters": STARTERS if can_create(request.user) else []}
+
+
+def _board(shown: Shown) -> dict[str, Any]:
+    active_ids, recent_ids = shown
+    under_way = Run.objects.filter(experiment__in=active_ids, status__in=ACTIVE)
+    listed = Experiment.objects.with_counts().select_related("owner")
     places = queue_places()
     # A run that takes turns with others counts as running, instead of flitting to the queue.
     begun_runs = under_way.filter(started_at__isnull=False).select_related("variant")
     running = {run.experiment_id: run for run in begun_runs}
     # Those that have begun come first, then the rest as the queue has them.
     order = sorted(active_ids, key=lambda pk: (pk not in running, places.get(pk, 0), pk))
-    recent_ids = list(visible.exclude(pk__in=active_ids).values_list("pk", flat=True)[:MOST_RECENT])
     found = listed.in_bulk([*order[:MOST_ACTIVE], *recent_ids])
     active = [found[pk] for pk in order[:MOST_ACTIVE] if pk in found]
     begun = [each for each in active if each.pk in running or each.ended_count]
@@ -96,7 +120,6 @@ def _context(request: HttpRequest) -> dict[str, Any]:
         "champions": _champions(recent_ids),
         "recent": headlines([found[pk] for pk in recent_ids if pk in found]),
         "roster": roster(),
-        "starters": STARTERS if can_create(request.user) else [],
     }
 
 

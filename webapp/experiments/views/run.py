@@ -3,6 +3,7 @@
 import time
 from typing import Any, NamedTuple
 
+from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -11,13 +12,13 @@ from django.views.decorators.http import require_safe
 import neatcore
 from neatcore.tasks import Task, find_task
 from webapp.accounts.access import get_readable, readable
-from webapp.charts.feed import feed_response
+from webapp.charts.feed import feed_response, in_turn
 from webapp.charts.figures import Figure
 from webapp.charts.run_curves import fitness_figure, size_figure
 from webapp.charts.species_picture import species_figure
 from webapp.experiments import samples
 from webapp.experiments.forms.knobs import as_text, knobs_of
-from webapp.experiments.models import UNFINISHED, Generation, Run
+from webapp.experiments.models import UNFINISHED, Generation, Run, Status
 from webapp.workers.queue import queue_position
 from webapp.workers.roster import roster
 
@@ -39,6 +40,8 @@ class Cursor(NamedTuple):
     pictured: int = 0
     """The last generation in its species picture."""
     pictured_at: int = 0
+    stage: int = 0
+    """Of the run, when the page's head was last sent."""
 
     @classmethod
     def parse(cls, text: str) -> Cursor:
@@ -71,31 +74,35 @@ def task_of(run: Run) -> type[Task]:
 
 @require_safe
 def run_page(request: HttpRequest, pk: int) -> HttpResponse:
-    context = _context(request, get_run(request, pk))
-    return render(request, "experiments/run.html", context)
+    run = get_run(request, pk)
+    return render(request, "experiments/run.html", _context(run) | _relatives(request, run))
 
 
 @require_safe
+@in_turn
 def run_feed(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_run(request, pk)
-    context = _context(request, run)
+    context = _context(run)
     live = run.status in UNFINISHED
     cursor = Cursor.parse(request.GET.get("cursor", "")) if live else Cursor()
-    parts = ["head", "summary", "task_panels"]
+    parts = ["summary", "task_panels"]
     history: dict[str, Any] = {}
     if run.generations != cursor.generation:
         history, cursor = _history(run, cursor)
+    if (stage := _stage(run)) != cursor.stage:
+        cursor = cursor._replace(stage=stage)
+        context |= _relatives(request, run)
+        parts.append("head")
+    fragments = {}
     if cursor.needs_picture(run.generations):
-        cursor = cursor._replace(pictured=run.generations, pictured_at=int(time.time()))
-        history["species"] = _species_picture(run, 0, run.generations)
-        context["species"] = run.species.order_by("-last_generation", "number")[:MOST_SPECIES]
-        context["species_count"] = run.species.count()
-        parts += ["species_table", "settings"]
+        if not cursor.pictured:
+            parts.append("settings")
+        pictured, history["species"], fragments["species_table"] = _species(run, context)
+        cursor = cursor._replace(pictured=pictured, pictured_at=int(time.time()))
+    for part in parts:
+        fragments[part] = render_to_string(f"experiments/run/{part}.html", context, request)
     return feed_response(
-        fragments={
-            part: render_to_string(f"experiments/run/{part}.html", context, request)
-            for part in parts
-        },
+        fragments=fragments,
         live=live,
         cursor=str(cursor),
         active=run.is_active,
@@ -109,6 +116,22 @@ def species_zoom(request: HttpRequest, pk: int, after: int, last: int) -> HttpRe
     run = get_run(request, pk)
     last = min(last, run.generations)
     return feed_response(figures={"species": _species_picture(run, min(after, last), last)})
+
+
+def _species(run: Run, context: dict[str, Any]) -> tuple[int, Figure, str]:
+    """Their last generation, the picture and the table. A running run's viewers share them."""
+    key = f"species-{run.pk}"
+    shared = cache.get(key) if run.status == Status.RUNNING else None
+    if shared and shared[0] <= run.generations <= PICTURE_GROWTH * shared[0]:
+        return shared
+    listed = {
+        "species": run.species.order_by("-last_generation", "number")[:MOST_SPECIES],
+        "species_count": run.species.count(),
+    }
+    table = render_to_string("experiments/run/species_table.html", context | listed)
+    shared = run.generations, _species_picture(run, 0, run.generations), table
+    cache.set(key, shared, PICTURE_SECONDS / 2)
+    return shared
 
 
 def _species_picture(run: Run, after: int, last: int) -> Figure:
@@ -142,9 +165,22 @@ def _history(run: Run, cursor: Cursor) -> tuple[dict[str, Any], Cursor]:
     return history, cursor._replace(generation=run.generations, points=cursor.points + len(rows))
 
 
-def _context(request: HttpRequest, run: Run) -> dict[str, Any]:
-    task, traits = task_of(run), _traits(run)
+def _stage(run: Run) -> int:
+    """From 1, a number for all that decides which controls the run has."""
+    return 1 + 2 * Status.values.index(run.status) + bool(run.generations)
+
+
+def _relatives(request: HttpRequest, run: Run) -> dict[str, Any]:
     siblings = run.experiment.runs.values_list("pk", flat=True)
+    return {
+        "previous": siblings.filter(pk__lt=run.pk).last(),
+        "next": siblings.filter(pk__gt=run.pk).first(),
+        "parent": run.parent_id and readable(Run, request.user).filter(pk=run.parent_id).first(),
+    }
+
+
+def _context(run: Run) -> dict[str, Any]:
+    task, traits = task_of(run), _traits(run)
     champion = run.champion
     return {
         "run": run,
@@ -156,9 +192,6 @@ def _context(request: HttpRequest, run: Run) -> dict[str, Any]:
         "method": neatcore.METHODS.get(run.variant.method),
         "latest": Generation.objects.filter(run=run, generation=run.generations).first(),
         "champion": champion and champion.load(),
-        "previous": siblings.filter(pk__lt=run.pk).last(),
-        "next": siblings.filter(pk__gt=run.pk).first(),
-        "parent": run.parent_id and readable(Run, request.user).filter(pk=run.parent_id).first(),
         "position": queue_position(run),
         "roster": roster() if run.is_active else None,
         "settings": _described(task, run),
