@@ -5,17 +5,19 @@ from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any
 
+from django.db import connection
 from django.http import HttpResponse
 
 from webapp.charts.figures import Figure
 
 LONGEST_WAIT_SECONDS = 0.5  # for a turn, so that one slow answer does not hold up every page
 
-_turn = threading.Lock()
+# While one poll waits for a database server, others can work.
+_turn = threading.Semaphore(1 if connection.vendor == "sqlite" else 3)
 
 
 def in_turn(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """Answer polls one by one. Side by side, contending for the GIL makes each dearer."""
+    """Answer polls in turn. Side by side, contending for the GIL makes each dearer."""
 
     @wraps(view)
     def answer(*arguments: Any, **named: Any) -> HttpResponse:
