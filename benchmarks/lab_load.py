@@ -1,4 +1,4 @@
-"""A full lab under load: many runs stored, workers busy, and browsers polling on loopback.
+"""A full lab under load: many runs stored, workers busy, and members' browsers polling on loopback.
 
 python -m benchmarks.lab_load [--shared] [--stored 100000] [--browsers 30] [--runs 10000]
 """
@@ -10,9 +10,8 @@ import subprocess
 import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from http.cookiejar import CookieJar
 from urllib.parse import quote
-from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
+from urllib.request import HTTPCookieProcessor, OpenerDirector, ProxyHandler, Request, build_opener
 
 import numpy as np
 
@@ -44,11 +43,21 @@ for _ in range({copies}):
             for table in (Generation, Species, Champion):
                 copy_run_rows(table, source, run.pk)
 """
+SIGN_IN_LINKS = """
+from webapp.accounts.credentials import User, issue_sign_in_link
+for number in range({members}):
+    print(issue_sign_in_link(User.objects.get_or_create(username=f"member{{number}}")[0]))
+"""
 
 
-def browse(lab: Lab, cookies: CookieJar, page: str, seconds: float) -> list[float]:
+def signed_in(lab: Lab, link: str) -> OpenerDirector:
+    browser = build_opener(ProxyHandler({}), HTTPCookieProcessor())
+    browser.open(lab.url + link).close()
+    return browser
+
+
+def browse(lab: Lab, browser: OpenerDirector, page: str, seconds: float) -> list[float]:
     """Open a page and poll its feed once a second. Returns each request's time; errors raise."""
-    browser = build_opener(ProxyHandler({}), HTTPCookieProcessor(cookies))
     times = []
 
     def get(path: str) -> bytes:
@@ -68,16 +77,16 @@ def browse(lab: Lab, cookies: CookieJar, page: str, seconds: float) -> list[floa
 
 
 def polling(lab: Lab, browsers: int, seconds: float) -> None:
+    links = lab.shell(SIGN_IN_LINKS.format(members=browsers)).split()
+    members = [signed_in(lab, link) for link in links]
     busy = lab.launch({"task": "double-pole", "runs": 6600})
     long = lab.launch({"task": "double-pole", "settings": ENDLESS})
     [(run,)] = lab.sql(f"SELECT id FROM experiments_run WHERE experiment_id = {long}")
     pages = {"home": "", "live run": f"/runs/{run}", "6,600-run experiment": f"/experiments/{busy}"}
-    cookies = CookieJar()
-    build_opener(ProxyHandler({}), HTTPCookieProcessor(cookies)).open(lab.sign_in_url())
     names = [list(pages)[number % len(pages)] for number in range(browsers)]
     times = defaultdict(list)
     with ThreadPoolExecutor(browsers) as pool:
-        visits = pool.map(lambda name: browse(lab, cookies, pages[name], seconds), names)
+        visits = pool.map(lambda who, name: browse(lab, who, pages[name], seconds), members, names)
         for name, visit in zip(names, visits, strict=True):
             times[name] += visit
             times["all"] += visit

@@ -1,5 +1,6 @@
 """The experiment page's tables and charts as one HTML file that needs no server or network."""
 
+import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -36,7 +37,7 @@ def report_html(results: StoredResults) -> str:
         "version": __version__,
         "report": report,
         "champions": list(_best_champions(report)),
-        "figures": to_json(report.figures()),
+        "figures": json.loads(to_json(report.figures())),
         "style": "".join(_static(f"css/{name}.css") for name in _STYLES),
         "plotly": script().decode(),
         # Joined into one module, since a page opened from a file may not import others.

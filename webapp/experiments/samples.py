@@ -30,6 +30,7 @@ CURVES = np.dtype(
 )
 JUDGED = np.dtype([(name, float) for name in ("generation", "best", "mean", "best_links")])
 """The columns that decide which generations a curve keeps."""
+FEW = 1000  # generations, which one query reads whole sooner than two can pick among them
 CHUNK = 50_000  # generations in memory at once
 SPECIES_ROWS = 150
 SPECIES_CELLS = 6000
@@ -38,16 +39,28 @@ SPREAD_ROWS = 500
 
 def curves(run: Run, after: int, most: int) -> np.ndarray:
     """About `most` of the generations that follow `after`, among them the extremes."""
+    if run.generations - after > FEW:
+        return _read(run, CURVES, generation__in=_telling(run, after, most))
+    return _thinned(_read(run, CURVES, generation__range=(after + 1, run.generations)), most)
+
+
+def _read(run: Run, columns: np.dtype, **chosen: Any) -> np.ndarray:
+    return np.array(list(run.history.filter(**chosen).values_list(*columns.names or ())), columns)
+
+
+def _telling(run: Run, after: int, most: int) -> list[int]:
+    """The generations to keep of a long stretch, chosen from few of their columns."""
     chosen: list[int] = []
     for start in range(after, run.generations, CHUNK):
         end = min(start + CHUNK, run.generations)
-        stored = run.history.filter(generation__gt=start, generation__lte=end)
-        rows = np.array(list(stored.values_list(*JUDGED.names or ())), JUDGED)
+        rows = _read(run, JUDGED, generation__range=(start + 1, end))
         share = max(1, most * (end - start) // (run.generations - after))
-        kept = thin(rows["best"], rows["mean"], rows["best_links"], most=share)
-        chosen += rows["generation"][kept].astype(int).tolist()
-    stored = run.history.filter(generation__in=chosen)
-    return np.array(list(stored.values_list(*CURVES.names or ())), CURVES)
+        chosen += _thinned(rows, share)["generation"].astype(int).tolist()
+    return chosen
+
+
+def _thinned(rows: np.ndarray, most: int) -> np.ndarray:
+    return rows[thin(rows["best"], rows["mean"], rows["best_links"], most=most)]
 
 
 def species(run: Run, after: int, last: int) -> np.ndarray:

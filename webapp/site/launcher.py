@@ -1,5 +1,6 @@
 """What `neatlab serve` and `neatlab worker` do, once Django is set up."""
 
+import gc
 import signal
 import socket
 import threading
@@ -80,6 +81,7 @@ def _preload() -> None:
     registered_tasks()
     app.connection_for_write().get_transport_cls()
     import_module("scipy.stats")  # Last, because only comparisons need it.
+    gc.freeze()  # Or each full collection would stop every page while it walks all of this.
 
 
 def _stop_on_signals() -> None:

@@ -1,6 +1,7 @@
 """The lab's workers, as the pages and the API show them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from webapp.experiments.models import Run, Status
 from webapp.workers.models import Worker
@@ -10,8 +11,12 @@ from webapp.workers.models import Worker
 class Roster:
     workers: list[Worker]
     """Those that are alive, ready or not."""
-    busy: set[str]
-    """The names of those that hold a run."""
+
+    @cached_property
+    def busy(self) -> set[str]:
+        """The names of those that hold a run."""
+        running = Run.objects.filter(status=Status.RUNNING).order_by()
+        return set(running.values_list("worker", flat=True)) & {each.name for each in self.workers}
 
     @property
     def ready(self) -> int:
@@ -40,6 +45,4 @@ class Roster:
 
 
 def roster() -> Roster:
-    workers = list(Worker.objects.live())
-    holding = Run.objects.filter(status=Status.RUNNING).order_by().values_list("worker", flat=True)
-    return Roster(workers, set(holding) & {worker.name for worker in workers})
+    return Roster(list(Worker.objects.live()))

@@ -34,7 +34,6 @@ def test_names_and_titles_stay_text():
 
 
 def test_json_is_strict():
-    text = to_json({"y": np.array([1.0, np.nan, np.inf]), "name": "</script>"})
+    text = to_json({"y": np.array([1.0, np.nan, np.inf]), "n": np.int64(2), "x": np.float64("nan")})
 
-    assert json.loads(text) == {"y": [1.0, None, None], "name": "</script>"}
-    assert "<" not in text
+    assert json.loads(text) == {"y": [1.0, None, None], "n": 2, "x": None}

@@ -1,14 +1,12 @@
 """What a poll of the experiment page is told about the runs. It is the same for every reader."""
 
-import threading
-from hashlib import sha256
 from typing import Any, NamedTuple
 
-from django.core.cache import cache
 from django.db.models import Sum
 from django.http import QueryDict
 from django.template.loader import render_to_string
 
+from webapp.charts.crowd import shared
 from webapp.charts.figures import Figure
 from webapp.experiments.models import Experiment, Status
 from webapp.experiments.results.grid import run_grid
@@ -16,8 +14,6 @@ from webapp.experiments.results.report import Report
 
 # With more runs than this, analysing them for each reader in turn would keep all of them waiting.
 MANY_RUNS = 200
-
-_renewing = threading.Lock()
 
 
 class Update(NamedTuple):
@@ -58,7 +54,12 @@ def progress_context(experiment: Experiment, report: Report) -> dict[str, Any]:
 def update_since(seen: str, experiment: Experiment, query: QueryDict) -> Update | None:
     """For a reader who has the state `seen`, or None if there is no news."""
     if experiment.is_active and experiment.run_count > MANY_RUNS:
-        update = _shared(experiment, query)
+        choices = sorted(item for item in query.lists() if item[0] not in ("cursor", "rendered"))
+        update = shared(
+            ("experiment", experiment.pk, experiment.created_at, choices),
+            seconds_between(experiment),
+            lambda: _work_out(experiment, query, state_of(experiment), whole=True),
+        )
         return None if update.state == seen else update
     state = state_of(experiment)
     if state == seen:
@@ -68,24 +69,6 @@ def update_since(seen: str, experiment: Experiment, query: QueryDict) -> Update 
 
 def ended(state: str) -> str:
     return state.partition(":")[0]
-
-
-def _shared(experiment: Experiment, query: QueryDict) -> Update:
-    """One reader renews an update that has aged, and meanwhile the others get it as it is."""
-    choices = sorted(item for item in query.lists() if item[0] not in ("cursor", "rendered"))
-    key = sha256(f"{experiment.pk} {experiment.created_at} {choices}".encode()).hexdigest()
-    seconds = seconds_between(experiment)
-    aged = cache.get(key)
-    if not _renewing.acquire(blocking=aged is None):
-        return aged
-    try:
-        if not (update := cache.get(f"{key}-fresh") and cache.get(key)):
-            update = _work_out(experiment, query, state_of(experiment), whole=True)
-            cache.set(key, update, 3 * seconds)
-            cache.set(f"{key}-fresh", True, seconds)
-        return update
-    finally:
-        _renewing.release()
 
 
 def _work_out(experiment: Experiment, query: QueryDict, state: str, *, whole: bool) -> Update:

@@ -10,7 +10,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_GET, require_POST
 
 from webapp.accounts import access
-from webapp.charts.feed import feed_response, in_turn
+from webapp.charts.crowd import in_turn
+from webapp.charts.feed import feed_response
 from webapp.experiments import services
 from webapp.experiments.forms.notes import NotesForm
 from webapp.experiments.models import Experiment, Status

@@ -1,10 +1,8 @@
 """Home: what is running, what waits, what has ended, and where to begin."""
 
 from collections.abc import Iterator
-from hashlib import sha256
 from typing import Any, NamedTuple
 
-from django.core.cache import cache
 from django.db.models import OuterRef, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -12,7 +10,8 @@ from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
 from webapp.accounts.access import can_create, readable
-from webapp.charts.feed import feed_response, in_turn
+from webapp.charts.crowd import in_turn, shared
+from webapp.charts.feed import feed_response
 from webapp.charts.run_curves import sparkline
 from webapp.experiments import samples
 from webapp.experiments.models import ACTIVE, Experiment, Run, Status
@@ -83,8 +82,7 @@ def home(request: HttpRequest) -> HttpResponse:
 def home_feed(request: HttpRequest) -> HttpResponse:
     """People who may see the same experiments share one board, as a class mostly does."""
     shown = _shown(request)
-    key = f"home-{sha256(repr(shown).encode()).hexdigest()}"
-    board: Any = cache.get_or_set(key, lambda: _board(shown), SHARED_SECONDS)
+    board = shared(("home", shown), SHARED_SECONDS, lambda: _board(shown))
     html = render_to_string("experiments/home/board.html", board | _personal(request), request)
     return feed_response(fragments={"board": html}, live=True)
 
@@ -101,6 +99,16 @@ def _personal(request: HttpRequest) -> dict[str, Any]:
 
 
 def _board(shown: Shown) -> dict[str, Any]:
+    """The part of the page that is the same for all who are shown these experiments."""
+    context = _activity(shown)
+    return {
+        "activity": render_to_string("experiments/home/activity.html", context),
+        "is_empty": not any(shown),
+        "recent_count": len(shown.recent),
+    }
+
+
+def _activity(shown: Shown) -> dict[str, Any]:
     active_ids, recent_ids = shown
     under_way = Run.objects.filter(experiment__in=active_ids, status__in=ACTIVE)
     listed = Experiment.objects.with_counts().select_related("owner")

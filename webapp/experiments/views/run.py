@@ -1,9 +1,9 @@
 """The run page, and the feed that keeps it live."""
 
+import math
 import time
 from typing import Any, NamedTuple
 
-from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -12,7 +12,8 @@ from django.views.decorators.http import require_safe
 import neatcore
 from neatcore.tasks import Task, find_task
 from webapp.accounts.access import get_readable, readable
-from webapp.charts.feed import feed_response, in_turn
+from webapp.charts.crowd import in_turn, shared
+from webapp.charts.feed import feed_response
 from webapp.charts.figures import Figure
 from webapp.charts.run_curves import fitness_figure, size_figure
 from webapp.charts.species_picture import species_figure
@@ -59,6 +60,12 @@ class Cursor(NamedTuple):
         return has_grown or (is_old and generations != self.pictured)
 
 
+class SpeciesNews(NamedTuple):
+    generations: int
+    picture: Figure
+    table: str
+
+
 def get_run(request: HttpRequest, pk: int) -> Run:
     runs = Run.objects.select_related("experiment__owner", "variant")
     return get_readable(runs, request.user, pk=pk)
@@ -75,32 +82,22 @@ def task_of(run: Run) -> type[Task]:
 @require_safe
 def run_page(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_run(request, pk)
-    return render(request, "experiments/run.html", _context(run) | _relatives(request, run))
+    context = _context(run) | _relatives(request, run) | {"settings": _described(run)}
+    return render(request, "experiments/run.html", context)
 
 
 @require_safe
 @in_turn
 def run_feed(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_run(request, pk)
-    context = _context(run)
     live = run.status in UNFINISHED
     cursor = Cursor.parse(request.GET.get("cursor", "")) if live else Cursor()
-    parts = ["summary", "task_panels"]
-    history: dict[str, Any] = {}
-    if run.generations != cursor.generation:
-        history, cursor = _history(run, cursor)
-    if (stage := _stage(run)) != cursor.stage:
-        cursor = cursor._replace(stage=stage)
-        context |= _relatives(request, run)
-        parts.append("head")
-    fragments = {}
+    fragments, cursor = _fragments(request, run, cursor)
+    history, cursor = _history(run, cursor)
     if cursor.needs_picture(run.generations):
-        if not cursor.pictured:
-            parts.append("settings")
-        pictured, history["species"], fragments["species_table"] = _species(run, context)
-        cursor = cursor._replace(pictured=pictured, pictured_at=int(time.time()))
-    for part in parts:
-        fragments[part] = render_to_string(f"experiments/run/{part}.html", context, request)
+        species = _species_for_all(run) if run.status == Status.RUNNING else _species(run)
+        history["species"], fragments["species_table"] = species.picture, species.table
+        cursor = cursor._replace(pictured=species.generations, pictured_at=int(time.time()))
     return feed_response(
         fragments=fragments,
         live=live,
@@ -118,20 +115,34 @@ def species_zoom(request: HttpRequest, pk: int, after: int, last: int) -> HttpRe
     return feed_response(figures={"species": _species_picture(run, min(after, last), last)})
 
 
-def _species(run: Run, context: dict[str, Any]) -> tuple[int, Figure, str]:
-    """Their last generation, the picture and the table. A running run's viewers share them."""
-    key = f"species-{run.pk}"
-    shared = cache.get(key) if run.status == Status.RUNNING else None
-    if shared and shared[0] <= run.generations <= PICTURE_GROWTH * shared[0]:
-        return shared
-    listed = {
+def _fragments(request: HttpRequest, run: Run, cursor: Cursor) -> tuple[dict[str, str], Cursor]:
+    """The run's figures and, if it has reached another stage, all that depends on that."""
+    context, parts, stage = _context(run), ["summary"], _stage(run)
+    if stage != cursor.stage:
+        context |= _relatives(request, run) | {"settings": _described(run)}
+        parts += ["head", "task_panels", "settings"]
+    fragments = {
+        part: render_to_string(f"experiments/run/{part}.html", context, request) for part in parts
+    }
+    return fragments, cursor._replace(stage=stage)
+
+
+def _species_for_all(run: Run) -> SpeciesNews:
+    """Shared by a running run's viewers, until it has grown."""
+    size = int(math.log(run.generations or 1, PICTURE_GROWTH))
+    return shared(("species", run.pk, size), PICTURE_SECONDS / 2, lambda: _species(run))
+
+
+def _species(run: Run) -> SpeciesNews:
+    champion = run.champion
+    context = {
+        "run": run,
+        "champion": champion and champion.load(),
         "species": run.species.order_by("-last_generation", "number")[:MOST_SPECIES],
         "species_count": run.species.count(),
     }
-    table = render_to_string("experiments/run/species_table.html", context | listed)
-    shared = run.generations, _species_picture(run, 0, run.generations), table
-    cache.set(key, shared, PICTURE_SECONDS / 2)
-    return shared
+    table = render_to_string("experiments/run/species_table.html", context)
+    return SpeciesNews(run.generations, _species_picture(run, 0, run.generations), table)
 
 
 def _species_picture(run: Run, after: int, last: int) -> Figure:
@@ -145,7 +156,9 @@ def _traits(run: Run) -> neatcore.Traits:
 
 
 def _history(run: Run, cursor: Cursor) -> tuple[dict[str, Any], Cursor]:
-    """The curves and champions that follow generation `after`, for the page to append."""
+    """The curves and champions that the page lacks, for it to append."""
+    if cursor.generation == run.generations:
+        return {}, cursor
     # After a crash, a run goes back to its checkpoint.
     if cursor.points > 2 * POINTS or cursor.generation > run.generations:
         cursor = Cursor()
@@ -181,7 +194,7 @@ def _relatives(request: HttpRequest, run: Run) -> dict[str, Any]:
 
 def _context(run: Run) -> dict[str, Any]:
     task, traits = task_of(run), _traits(run)
-    champion = run.champion
+    latest = Generation.objects.filter(run=run, generation=run.generations)
     return {
         "run": run,
         "experiment": run.experiment,
@@ -190,17 +203,15 @@ def _context(run: Run) -> dict[str, Any]:
         "solvable": traits.solvable,
         "minimise": traits.minimise,
         "method": neatcore.METHODS.get(run.variant.method),
-        "latest": Generation.objects.filter(run=run, generation=run.generations).first(),
-        "champion": champion and champion.load(),
+        "latest": latest.values("population", "species", "non_finite").first(),
         "position": queue_position(run),
         "roster": roster() if run.is_active else None,
-        "settings": _described(task, run),
     }
 
 
-def _described(task: type[Task], run: Run) -> list[tuple[str, str, str]]:
+def _described(run: Run) -> list[tuple[str, str, str]]:
     """The title, meaning and value of each task option and setting."""
-    knobs = {**knobs_of(task.Options), **knobs_of(neatcore.Settings)}
+    knobs = {**knobs_of(task_of(run).Options), **knobs_of(neatcore.Settings)}
     values = run.variant.options | run.variant.settings
     return [
         (knob.title, knob.description, as_text(values[name]))
