@@ -13,7 +13,7 @@ function patch(old, next) {
   for (const { name, value } of next.attributes) {
     if (old.getAttribute(name) !== value) old.setAttribute(name, value);
   }
-  patchChildren(old, next);
+  if (!customElements.get(old.localName)) patchChildren(old, next); // Those make their own content.
 }
 
 function patchChildren(old, next) {

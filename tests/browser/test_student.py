@@ -29,6 +29,14 @@ def test_a_student_compares_three_settings(page, lab, tmp_path, check_accessibil
 
     # The page fills in as the worker goes, with no reload.
     expect(page.locator("[data-fragment=progress]")).to_contain_text("90 of 90 ended")
+    squares = page.get_by_role("region", name="Runs by variant").locator(".solved, .finished")
+    expect(squares).to_have_count(90)
+    last = page.url.rpartition("/")[2]
+    [(run,)] = lab.sql(f"SELECT max(id) FROM experiments_run WHERE experiment_id = {last}")
+    expect(squares.last).to_have_attribute("href", f"/runs/{run}")
+    expect(squares.last).to_have_accessible_name(
+        re.compile(r"Seed \d+: (Solved|Finished unsolved)$")
+    )
     tests = page.get_by_role("region", name="Tests against the baseline")
     expect(tests.get_by_text("30 and 30 runs")).to_have_count(2)
     page.get_by_label("Baseline", exact=True).select_option(label="population_size=200")

@@ -184,7 +184,7 @@ def test_queries_do_not_grow_with_runs_or_variants(browser, owner, decided):
 def test_a_huge_grid_is_cut_short_in_every_variant(browser, decided, monkeypatch):
     monkeypatch.setattr("webapp.experiments.results.grid.MOST_SQUARES", 4)
     text = page(browser, decided)
-    assert re.findall(r'title="Seed (\d)', text) == ["1", "2", "1", "2"]
+    assert re.findall(r'[" ]\d+,\d,(\d),(?=[" ])', text) == ["1", "2", "1", "2"]
     assert "Solved: 10" in text
 
 

@@ -1,5 +1,6 @@
 """Every run of an experiment as a small square, coloured by its state."""
 
+import json
 from collections import Counter
 from itertools import accumulate, pairwise
 from math import ceil
@@ -7,8 +8,6 @@ from typing import NamedTuple
 
 from django.db.models import F, Window
 from django.db.models.functions import RowNumber
-from django.urls import reverse
-from django.utils.safestring import SafeString, mark_safe
 
 from webapp.experiments.models import Experiment, Run, Status, Variant
 
@@ -31,11 +30,14 @@ STATES = {
 
 class GridRow(NamedTuple):
     variant: Variant
-    squares: SafeString
+    runs: str
+    """Each as "id,state,seed,fold", with spaces between. The state is an index into `states`."""
 
 
 class Grid(NamedTuple):
     rows: list[GridRow]
+    states: str
+    """Each state and its title, in JSON."""
     legend: list[tuple[str, str, int]]
     """Each state that occurs, its title and its number of runs."""
     size: str
@@ -52,20 +54,16 @@ def run_grid(experiment: Experiment, solvable: bool) -> Grid:
     titles = STATES if solvable else STATES | {"finished": "Finished"}
     large = len(rows) <= MOST_LARGE_SQUARES
 
-    # Built by hand from numbers and fixed words: a template would take a second for thousands.
-    before, _, after = reverse("run", args=[0]).rpartition("0")
-    focus = "" if large else ' tabindex="-1"'
+    codes = {state: code for code, state in enumerate(titles)}
     squares: dict[int, list[str]] = {variant.pk: [] for variant in variants}
     for pk, variant, seed, fold, status, solved in rows:
-        state = "solved" if solved and status == Status.FINISHED else Status(status).value
-        title = f"Seed {seed}{'' if fold is None else f', fold {fold}'}: {titles[state]}"
-        squares[variant].append(
-            f'<a href="{before}{pk}{after}" class="{state}" title="{title}"{focus}></a>'
-        )
+        code = codes["solved" if solved and status == Status.FINISHED else status]
+        squares[variant].append(f"{pk},{code},{seed},{'' if fold is None else fold}")
 
     counts = _by_state(experiment)
     return Grid(
-        rows=[GridRow(variant, mark_safe("".join(squares[variant.pk]))) for variant in variants],
+        rows=[GridRow(variant, " ".join(squares[variant.pk])) for variant in variants],
+        states=json.dumps(list(titles.items())),
         legend=[(state, title, counts[state]) for state, title in titles.items() if counts[state]],
         size="large" if large else "medium" if len(rows) <= MOST_MEDIUM_SQUARES else "tiny",
         left_out=max(0, experiment.run_count - len(rows)),

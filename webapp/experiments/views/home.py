@@ -88,10 +88,10 @@ def home_feed(request: HttpRequest) -> HttpResponse:
 
 
 def _shown(request: HttpRequest) -> Shown:
-    under_way = readable(Run, request.user).filter(status__in=ACTIVE).order_by()
-    active = sorted(under_way.values_list("experiment_id", flat=True).distinct())
-    others = readable(Experiment, request.user).exclude(pk__in=active)
-    return Shown(active, list(others.values_list("pk", flat=True)[:MOST_RECENT]))
+    ids = readable(Experiment, request.user).values_list("pk", flat=True)
+    active = list(ids.filter(pk__in=Run.objects.filter(status__in=ACTIVE).values("experiment")))
+    newest = ids[: len(active) + MOST_RECENT]
+    return Shown(active, [pk for pk in newest if pk not in active][:MOST_RECENT])
 
 
 def _personal(request: HttpRequest) -> dict[str, Any]:
