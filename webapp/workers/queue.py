@@ -18,7 +18,7 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from webapp.accounts.limits import running_caps
-from webapp.experiments.models import Run, Status
+from webapp.experiments.models import Experiment, Run, Status
 from webapp.workers.models import Usage, Worker
 
 logger = logging.getLogger(__name__)
@@ -43,7 +43,8 @@ class Line:
         busy = runs.filter(status=Status.RUNNING).values_list(*fields)
         sent = runs.filter(sent_at__isnull=False).values_list(*fields)
         self.under_way = Counter(Entry(*row) for row in busy.union(sent, all=True).order_by())
-        self.waiting = {Entry(*row) for row in _waiting_runs().values_list(*fields).distinct()}
+        waiting = Experiment.objects.waiting().order_by().values_list("pk", "owner_id")
+        self.waiting = {Entry(*row) for row in waiting}
         self.used: dict[Entry, float] = {}
         if len(self.waiting | set(self.under_way)) > 1:
             recent = Usage.objects.filter(measured_at__gt=timezone.now() - FORGOTTEN_AFTER)

@@ -5,7 +5,8 @@ from functools import cached_property
 from typing import Any
 
 from django.db import models
-from django.db.models import Case, Count, Exists, OuterRef, Subquery, Value, When
+from django.db.models import Case, Count, Exists, OuterRef, Q, Subquery, Value, When
+from django.db.models.expressions import RawSQL
 from django.urls import reverse
 
 import neatcore
@@ -23,6 +24,19 @@ def _count_runs(**conditions: Any) -> Subquery:
     return Subquery(_runs(**conditions).values(all=Value(1)).annotate(n=Count("*")).values("n"))
 
 
+def _has_a_run(condition: str) -> Q:
+    """Hop along the index from one experiment to the next: DISTINCT would read each waiting run."""
+    first = f"SELECT min(experiment_id) FROM {Run._meta.db_table} WHERE {condition}"
+    hops = f"""
+        WITH RECURSIVE found (experiment) AS (
+            {first}
+            UNION ALL
+            SELECT ({first} AND experiment_id > experiment) FROM found WHERE experiment IS NOT NULL
+        )
+        SELECT experiment FROM found WHERE experiment IS NOT NULL"""
+    return Q(pk__in=RawSQL(hops, []))
+
+
 class ExperimentQuerySet(models.QuerySet["Experiment"]):
     def with_counts(self) -> ExperimentQuerySet:
         """Fetch `counts`, `solved_count` and all that follows from them in the same query."""
@@ -37,7 +51,11 @@ class ExperimentQuerySet(models.QuerySet["Experiment"]):
         return self.annotate(status=Case(*cases, default=Value(Status.FINISHED.value)))
 
     def active(self) -> ExperimentQuerySet:
-        return self.filter(Exists(_runs(status__in=ACTIVE)))
+        return self.filter(_has_a_run("status = 'queued'") | _has_a_run("status = 'running'"))
+
+    def waiting(self) -> ExperimentQuerySet:
+        """Those with a queued run for which no message is in the broker."""
+        return self.filter(_has_a_run("status = 'queued' AND sent_at IS NULL"))
 
 
 class Experiment(Owned):

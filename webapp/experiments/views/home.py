@@ -88,8 +88,8 @@ def home_feed(request: HttpRequest) -> HttpResponse:
 
 
 def _shown(request: HttpRequest) -> Shown:
+    active = list(readable(Experiment.objects.active(), request.user).values_list("pk", flat=True))
     ids = readable(Experiment, request.user).values_list("pk", flat=True)
-    active = list(ids.filter(pk__in=Run.objects.filter(status__in=ACTIVE).values("experiment")))
     newest = ids[: len(active) + MOST_RECENT]
     return Shown(active, [pk for pk in newest if pk not in active][:MOST_RECENT])
 

@@ -4,6 +4,7 @@ import math
 import time
 from typing import Any, NamedTuple
 
+from django.db.models import Max, Min, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -184,10 +185,11 @@ def _stage(run: Run) -> int:
 
 
 def _relatives(request: HttpRequest, run: Run) -> dict[str, Any]:
-    siblings = run.experiment.runs.values_list("pk", flat=True)
-    return {
-        "previous": siblings.filter(pk__lt=run.pk).last(),
-        "next": siblings.filter(pk__gt=run.pk).first(),
+    # With ORDER BY and LIMIT, PostgreSQL would walk every run of the lab in search of a sibling.
+    siblings = run.experiment.runs.aggregate(
+        previous=Max("pk", filter=Q(pk__lt=run.pk)), next=Min("pk", filter=Q(pk__gt=run.pk))
+    )
+    return siblings | {
         "parent": run.parent_id and readable(Run, request.user).filter(pk=run.parent_id).first(),
     }
 
