@@ -34,7 +34,7 @@ def cache_folder() -> Path | None:
 
 
 # Files that compile nothing themselves, but whose types and constants the kernels take in.
-_KERNEL_INPUTS = {"jit.py", "activations.py", "history.py", "settings.py", "state.py"}
+_KERNEL_INPUTS = {"jit.py", "simd.py", "activations.py", "history.py", "settings.py", "state.py"}
 
 
 def is_warm() -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from neatcore.jit import fma, inlined
+from neatcore.simd import as_exponent, where
 
 f32 = np.float32
 _LOG2_E, _LN_2, _SQRT_2 = f32(1 / math.log(2)), f32(math.log(2)), f32(math.sqrt(2))
@@ -19,7 +20,7 @@ _Q1, _Q2, _Q3, _Q4 = np.array([0.467770636, 0.0261609908, 0.000340979866, 8.5137
 _TANH_LIMIT = f32(8.1875)
 _TAYLOR = tuple(1 / math.factorial(k) for k in range(12))
 _LOG2_E_64, _LN_2_HIGH, _LN_2_LOW = 1 / math.log(2), 0.6931471803691238, 1.9082149292705877e-10
-_ROUND_64 = 1.5 * 2**52
+_ROUND_64, _EXPONENT_BIAS = 1.5 * 2**52, 1023.0
 
 
 @inlined
@@ -62,9 +63,10 @@ def log32(x: np.float32) -> np.float32:
 
 
 @inlined
-def exp64(x: float) -> float:
-    """Within a relative 1e-14 of the exact function. It saturates at exp(±700)."""
-    x = _clamp(x, 700.0)
+def exp64(x: Any) -> Any:
+    """Of a number or a vector, within a relative 1e-14. It saturates at exp(±700)."""
+    x = where(x < -700.0, -700.0, x)
+    x = where(x > 700.0, 700.0, x)
     shifted = fma(x, _LOG2_E_64, _ROUND_64)  # The power of two is now in the lowest bits.
     whole, c = shifted - _ROUND_64, _TAYLOR
     rest = fma(whole, -_LN_2_LOW, fma(whole, -_LN_2_HIGH, x))
@@ -73,4 +75,4 @@ def exp64(x: float) -> float:
     middle = fma(fma(c[7], rest, c[6]), square, fma(c[5], rest, c[4]))
     high = fma(fma(c[11], rest, c[10]), square, fma(c[9], rest, c[8]))
     series = fma(fma(high, square * square, middle), square * square, low)
-    return series * np.int64((np.float64(shifted).view(np.int64) + 1023) << 52).view(np.float64)
+    return series * as_exponent(shifted + _EXPONENT_BIAS)

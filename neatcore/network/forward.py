@@ -9,78 +9,91 @@ from typing import Any
 import numpy as np
 
 from neatcore.activations import ACTIVATIONS, GAUSS, RELU, SIGMOID, SIGMOID_SLOPE, TANH
-from neatcore.jit import frequent, inlined
+from neatcore.jit import frequent, helper, inlined
 from neatcore.network.fastmath import exp64
 from neatcore.network.program import NEVER, Programs
+from neatcore.simd import WIDTH, filled, load, store, where
 
 SILENT = len(ACTIVATIONS)
 """Stands in for the activation of a neuron that no signal has reached."""
 
 
 @inlined
-def activate(activation: int, total: float) -> float:
-    """One path with choices along it, so that a loop over mixed neurons vectorises."""
-    slope = SIGMOID_SLOPE if activation == SIGMOID else 2.0 if activation == TANH else total
-    bell = exp64(-slope * total)
+def activate(activation: Any, total: Any) -> Any:
+    """For a number, or for a vector of them with one activation or with one each."""
+    gain = where(activation == TANH, -2.0, -1.0 * total)
+    bell = exp64(where(activation == SIGMOID, -SIGMOID_SLOPE, gain) * total)
     logistic = 1.0 / (1.0 + bell)
-    if activation <= TANH:
-        return logistic if activation == SIGMOID else 2.0 * logistic - 1.0
-    if activation == SILENT or (activation == RELU and total < 0.0):
-        return 0.0
-    return bell if activation == GAUSS else total
+    linear = where(total < 0.0, where(activation == RELU, 0.0, total), total)
+    other = where(activation == GAUSS, bell, where(activation == SILENT, 0.0, linear))
+    bounded = where(activation == SIGMOID, logistic, 2.0 * logistic - 1.0)
+    return where(activation <= TANH, bounded, other)
 
 
 @inlined
-def awake(neuron: Any, passes: int) -> int:
+def _awake(neuron: Any, passes: int) -> int:
     """The neuron's activation in this pass since the reset."""
     return np.int64(neuron.activation) if neuron.delay <= min(passes, NEVER - 1) else SILENT
 
 
 @inlined
-def weighted_sum(neuron: Any, edges: np.ndarray, values: np.ndarray) -> float:
+def _fire(neuron: Any, edges: np.ndarray, values: np.ndarray, passes: int) -> float:
     total = 0.0
     for edge in range(neuron.first, neuron.last):
         total += edges[edge].weight * values[edges[edge].source]
-    return total
+    return activate(_awake(neuron, passes), total)
 
 
-@inlined
-def _fire(neuron: Any, edges: np.ndarray, values: np.ndarray, passes: int) -> float:
-    return activate(awake(neuron, passes), weighted_sum(neuron, edges, values))
+@helper
+def _pass(programs: Programs, index: int, values: np.ndarray, passes: int) -> None:
+    """Fire each neuron once. Recurrent ones all hear the values from before."""
+    sensors, first = programs.sensors, programs.start[index]
+    count = programs.start[index + 1] - first
+    fired, passes = (sensors + count, passes) if programs.recurrent else (sensors, NEVER)
+    for place in range(count):
+        values[fired + place] = _fire(
+            programs.neurons[first + place], programs.edges, values, passes
+        )
+    for place in range(count):
+        values[sensors + place] = values[fired + place]
+
+
+@helper
+def settle(programs: Programs, index: int, values: np.ndarray) -> int:
+    """Reset, and make all passes of the first step but its last. Returns how many that was."""
+    sensors, first, goal = programs.sensors, programs.start[index], 1
+    values[sensors - 1] = programs.bias
+    if programs.recurrent:
+        for place in range(programs.start[index + 1] - first):
+            values[sensors + place] = 0.0
+        for slot in programs.outputs[index]:
+            neuron = programs.neurons[first + slot - sensors]
+            if neuron.delay < NEVER:
+                goal = max(goal, np.int64(neuron.delay))
+    for passes in range(1, goal):
+        _pass(programs, index, values, passes)
+    return goal - 1
 
 
 @inlined
 def step(programs: Programs, index: int, values: np.ndarray, passes: int) -> int:
     """Update the neurons from the inputs in `values`. Returns the passes made since the reset."""
-    sensors = programs.sensors
-    neurons = programs.neurons[programs.start[index] : programs.start[index + 1]]
-    values[sensors - 1] = programs.bias
-    if not programs.recurrent:
-        for place in range(len(neurons)):
-            values[sensors + place] = _fire(neurons[place], programs.edges, values, NEVER)
-        return passes + 1
-    goal = passes + 1
-    if passes == 0:
-        for place in range(len(neurons)):
-            values[sensors + place] = 0.0
-        for slot in programs.outputs[index]:
-            if neurons[slot - sensors].delay < NEVER:
-                goal = max(goal, np.int64(neurons[slot - sensors].delay))
-    scratch = sensors + len(neurons)
-    while passes < goal:
-        passes += 1
-        for place in range(len(neurons)):
-            values[scratch + place] = _fire(neurons[place], programs.edges, values, passes)
-        for place in range(len(neurons)):
-            values[sensors + place] = values[scratch + place]
+    passes = 1 + (passes or settle(programs, index, values))
+    _pass(programs, index, values, passes)
     return passes
+
+
+@inlined
+def reported(programs: Programs, index: int, slot: int, value: float) -> float:
+    """An output neuron's value as the network's output."""
+    neuron = programs.neurons[np.uint64(programs.start[index] + slot - programs.sensors)]
+    return 0.5 * value + 0.5 if neuron.activation == TANH else value
 
 
 @inlined
 def output(programs: Programs, index: int, values: np.ndarray, which: int) -> float:
     slot = programs.outputs[index, which]
-    neuron = programs.neurons[np.uint64(programs.start[index] + slot - programs.sensors)]
-    return 0.5 * values[slot] + 0.5 if neuron.activation == TANH else values[slot]
+    return reported(programs, index, slot, values[slot])
 
 
 @frequent
@@ -94,19 +107,33 @@ def step_once(programs: Programs, index: int, values: np.ndarray, passes: int) -
 
 
 @inlined
-def _step_four(programs: Programs, index: int, values: np.ndarray) -> None:
-    """A feed-forward `step` for four rows of `values`, which share the walk along the edges."""
-    for place in range(programs.start[index + 1] - programs.start[index]):
-        neuron = programs.neurons[np.uint64(programs.start[index] + place)]
-        a = b = c = d = 0.0
+def _step_rows(programs: Programs, index: int, values: np.ndarray) -> None:
+    """A feed-forward `step` for a vector of rows. Here `values` is by slot and then by row."""
+    first = programs.start[index]
+    for place in range(programs.start[index + 1] - first):
+        neuron, total = programs.neurons[np.uint64(first + place)], filled(0.0, WIDTH)
         for edge in range(neuron.first, neuron.last):
             weight, source = programs.edges[edge].weight, programs.edges[edge].source
-            a, b = a + weight * values[0, source], b + weight * values[1, source]
-            c, d = c + weight * values[2, source], d + weight * values[3, source]
-        slot = np.uint64(programs.sensors + place)
-        values[0, slot], values[1, slot], values[2, slot], values[3, slot] = a, b, c, d
-        for lane in range(4):
-            values[lane, slot] = activate(awake(neuron, NEVER), values[lane, slot])
+            total = total + weight * load(values, source * WIDTH, WIDTH)
+        store(values, (programs.sensors + place) * WIDTH, activate(_awake(neuron, NEVER), total))
+
+
+@inlined
+def _respond_feed_forward(
+    programs: Programs, first: int, rows: np.ndarray, values: np.ndarray, outputs: np.ndarray
+) -> None:
+    store(values, rows.shape[1] * WIDTH, filled(programs.bias, WIDTH))
+    for top in range(0, len(rows), WIDTH):
+        height = min(WIDTH, len(rows) - top)
+        for row in range(height):
+            for column in range(rows.shape[1]):
+                values[column * WIDTH + row] = rows[top + row, column]
+        for offset in range(len(outputs)):
+            _step_rows(programs, first + offset, values)
+            for which, slot in enumerate(programs.outputs[first + offset]):
+                for row in range(height):
+                    value = reported(programs, first + offset, slot, values[slot * WIDTH + row])
+                    outputs[offset, top + row, which] = value
 
 
 @frequent
@@ -115,22 +142,15 @@ def respond(
 ) -> None:
     """Fill outputs[network, row, output] for networks from `first` on, each row after a reset.
 
-    Here `values` has four rows.
+    Here `values` has room for a vector in each slot.
     """
-    for top in range(0, len(rows), 4):
-        lanes = min(4, len(rows) - top)
-        for lane in range(lanes):
-            for column in range(rows.shape[1]):
-                values[lane, column] = rows[top + lane, column]
-            values[lane, rows.shape[1]] = programs.bias
+    if not programs.recurrent:
+        _respond_feed_forward(programs, first, rows, values, outputs)
+        return
+    for row in range(len(rows)):
+        for column in range(rows.shape[1]):
+            values[column] = rows[row, column]
         for offset in range(len(outputs)):
-            index = first + offset
-            if not programs.recurrent:
-                _step_four(programs, index, values)
-            for lane in range(lanes):
-                if programs.recurrent:
-                    step(programs, index, values[lane], np.int64(0))
-                for which in range(outputs.shape[2]):
-                    outputs[offset, top + lane, which] = output(
-                        programs, index, values[lane], which
-                    )
+            step(programs, first + offset, values, np.int64(0))
+            for which in range(outputs.shape[2]):
+                outputs[offset, row, which] = output(programs, first + offset, values, which)

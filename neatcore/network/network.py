@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from neatcore.network.forward import respond, step_once
 from neatcore.network.program import Programs
+from neatcore.simd import WIDTH
 
 
 class Network:
@@ -49,11 +50,22 @@ class Network:
         return self._values[: self._slots].tolist()
 
     @property
+    def _neurons(self) -> np.ndarray:
+        start = self.programs.start
+        return self.programs.neurons[start[self.index] : start[self.index + 1]]
+
+    @property
     def edges(self) -> np.ndarray:
         """The enabled links, as a view into the program."""
-        programs = self.programs
-        neurons = programs.neurons[programs.start[self.index] : programs.start[self.index + 1]]
-        return programs.edges[neurons[0]["first"] : neurons[-1]["last"]]
+        neurons = self._neurons
+        return self.programs.edges[neurons[0]["first"] : neurons[-1]["last"]]
+
+    @property
+    def fingerprint(self) -> tuple[bytes, ...]:
+        """Two networks of one run that have the same behave alike."""
+        neurons, outputs = self._neurons, self.programs.outputs[self.index]
+        parts = self.edges, neurons["last"] - neurons["first"], neurons["activation"], outputs
+        return tuple(part.tobytes() for part in parts)
 
     @property
     def weights(self) -> np.ndarray:
@@ -85,5 +97,5 @@ def _respond(programs: Programs, first: int, count: int, rows: ArrayLike) -> np.
     if table.ndim != 2 or table.shape[1] != programs.sensors - 1:
         raise ValueError(f"Expected rows of {programs.sensors - 1} inputs, not {table.shape}.")
     outputs = np.empty((count, len(table), programs.outputs.shape[1]))
-    respond(programs, first, table, np.zeros((4, 2 * programs.slots)), outputs)
+    respond(programs, first, table, np.zeros(WIDTH * programs.slots), outputs)
     return outputs

@@ -33,6 +33,7 @@ class Programs(NamedTuple):
     recurrent: bool
     slots: int
     """How many the largest network has."""
+    most_edges: int
 
 
 def build_programs(population: Population, bias: float, recurrent: bool) -> Programs:
@@ -45,14 +46,15 @@ def build_programs(population: Population, bias: float, recurrent: bool) -> Prog
         bias,
         recurrent,
         0,
+        0,
     )
-    return Programs(*programs[:-1], population.sensors + _build(population, programs))
+    return Programs(*programs[:-2], *_build(population, programs))
 
 
 @frequent
-def _build(population: Population, programs: Programs) -> int:
-    """Returns the most neurons of any network."""
-    sensors, most = population.sensors, 0
+def _build(population: Population, programs: Programs) -> tuple[int, int]:
+    """Returns the most slots and the most edges of any network."""
+    sensors, most_neurons, most_edges = population.sensors, 0, 0
     for index in range(len(programs.outputs)):
         first, last = population.node_start[index], population.node_start[index + 1]
         nodes, neurons = population.nodes[first:last], programs.neurons[first:last]
@@ -64,8 +66,8 @@ def _build(population: Population, programs: Programs) -> int:
         _group_by_target(population.links[first:last], neurons, programs.edges, first, sensors)
         while _shorten_delays(neurons, programs.edges, sensors) and programs.recurrent:
             pass
-        most = max(most, len(nodes))
-    return most
+        most_neurons, most_edges = max(most_neurons, len(nodes)), max(most_edges, last - first)
+    return sensors + most_neurons, most_edges
 
 
 @helper

@@ -15,6 +15,7 @@ from neatcore.tasks.cart_physics import (
     HALF_LENGTH_2,
     SECONDS_PER_STEP,
     move_carts,
+    new_carts,
 )
 
 GOAL_STEPS = 100_000
@@ -58,7 +59,8 @@ class CartTask(Task):
         return bool(self.steps_from(network, self.start[None], GOAL_STEPS)[0] == GOAL_STEPS)
 
     def replay(self, network: Network) -> Replay:
-        cart = np.append(self.start, 0.0)[:, None].copy()
+        cart = new_carts(1)
+        cart[:FORCE, 0] = self.start
         states: list[list[float]] = []
         forces, activity = [], []
         network.reset()

@@ -1,11 +1,13 @@
 """The physics of poles on a cart, for many carts in lockstep.
 
 `carts` has one column for each cart, and the rows x, ẋ, θ1, θ̇1, θ2, θ̇2 and force, in SI units.
+For two poles, each `float` below is a vector of carts.
 """
 
 import numpy as np
 
 from neatcore.jit import fma, helper, inlined, kernel
+from neatcore.simd import WIDE, WIDTH, load, store
 
 FORCE = 6
 SECONDS_PER_STEP = 0.02
@@ -32,6 +34,11 @@ _COSINE = (
 )
 
 State = tuple[float, float, float, float, float, float]
+
+
+def new_carts(count: int) -> np.ndarray:
+    """With spare columns, which fill the last vector."""
+    return np.zeros((FORCE + 1, count + -count % WIDTH))
 
 
 @inlined
@@ -81,19 +88,31 @@ def _moved(state: State, rates: State, time: float) -> State:
     )
 
 
-@helper
-def _runge_kutta(carts: np.ndarray, count: int, time: float) -> None:
-    x, speed, angle_1, spin_1 = carts[0], carts[1], carts[2], carts[3]
-    angle_2, spin_2, force = carts[4], carts[5], carts[FORCE]
-    for i in range(count):
-        state = x[i], speed[i], angle_1[i], spin_1[i], angle_2[i], spin_2[i]
-        first = _rates(state, force[i])
-        second = _rates(_moved(state, first, time / 2), force[i])
-        third = _rates(_moved(state, second, time / 2), force[i])
-        fourth = _rates(_moved(state, third, time), force[i])
-        state = _moved(_moved(state, first, time / 6), second, time / 3)
-        state = _moved(_moved(state, third, time / 3), fourth, time / 6)
-        x[i], speed[i], angle_1[i], spin_1[i], angle_2[i], spin_2[i] = state
+@inlined
+def _runge_kutta(state: State, force: float, time: float) -> State:
+    first = _rates(state, force)
+    second = _rates(_moved(state, first, time / 2), force)
+    third = _rates(_moved(state, second, time / 2), force)
+    fourth = _rates(_moved(state, third, time), force)
+    state = _moved(_moved(state, first, time / 6), second, time / 3)
+    return _moved(_moved(state, third, time / 3), fourth, time / 6)
+
+
+@inlined
+def _move_two_poles(carts: np.ndarray, at: int, width: int) -> None:
+    """The carts from column `at` on, for a constant `width`."""
+    state = (
+        load(carts[0], at, width),
+        load(carts[1], at, width),
+        load(carts[2], at, width),
+        load(carts[3], at, width),
+        load(carts[4], at, width),
+        load(carts[5], at, width),
+    )
+    for _ in range(2):
+        state = _runge_kutta(state, load(carts[FORCE], at, width), SECONDS_PER_STEP / 2)
+    for variable, moved in enumerate(state):
+        store(carts[variable], at, moved)
 
 
 @helper
@@ -117,6 +136,9 @@ def move_carts(carts: np.ndarray, count: int, poles: int) -> None:
     """One control step for the first `count` carts, with the force held."""
     if poles == 1:
         _euler(carts, count)
-    else:
-        for _ in range(2):
-            _runge_kutta(carts, count, SECONDS_PER_STEP / 2)
+        return
+    for at in range(0, count, WIDE):
+        if count - at > WIDTH:
+            _move_two_poles(carts, at, WIDE)
+        else:
+            _move_two_poles(carts, at, WIDTH)

@@ -82,6 +82,7 @@ class DoublePoleNoVelocity(DoublePole):
     fitness_help = "Gruau's measure: 0.1 for lasting 1,000 steps, and more the calmer the last 100."
     declares = Traits(sequential=True, memory=True)
     seen = [0, 2, 4]
+    _counted: tuple[tuple[bytes, ...], int] = (), 0
 
     @classmethod
     def seconds_per_evaluation(cls, options: Any) -> float:
@@ -100,5 +101,8 @@ class DoublePoleNoVelocity(DoublePole):
         return Assessment(details={"generalisation": self._generalisation(network)})
 
     def _generalisation(self, network: Network) -> int:
-        steps = self.steps_from(network, GENERALISATION_STARTS, SHORT_STEPS)
-        return int((steps == SHORT_STEPS).sum())
+        """The last count is kept, since the network that passes the test is assessed next."""
+        if self._counted[0] != network.fingerprint:
+            steps = self.steps_from(network, GENERALISATION_STARTS, SHORT_STEPS)
+            self._counted = network.fingerprint, int((steps == SHORT_STEPS).sum())
+        return self._counted[1]

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from neatcore.tasks.cart_physics import move_carts
+from neatcore.tasks.cart_physics import move_carts, new_carts
 from tests.neatcore import reference
 
 # State, force and next state from an independent simulator, which matches the NEAT authors' C++
@@ -48,10 +48,11 @@ CASES = {
 
 
 def moved(states, forces, poles):
-    carts = np.zeros((7, len(states)))
-    carts[: 2 + 2 * poles], carts[-1] = np.transpose(states), forces
+    carts = new_carts(len(states))
+    used = carts[:, : len(states)]
+    used[: 2 + 2 * poles], used[-1] = np.transpose(states), forces
     move_carts(carts, len(states), poles)
-    return carts[: 2 + 2 * poles].T
+    return used[: 2 + 2 * poles].T
 
 
 @pytest.mark.parametrize(("state", "force", "after"), CASES.values(), ids=CASES)
