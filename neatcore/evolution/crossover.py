@@ -18,23 +18,22 @@ def cross(draft: Draft, other: np.ndarray, breeder: Breeder) -> bool:
     """
     averaging = chance(breeder.stream, breeder.rules.averaging_rate)
     alike = len(other) == draft.size.links
-    position = 0
-    for index in range(draft.size.links):
-        link = draft.links[index]
-        while position < len(other) and other[position].innovation < link.innovation:
+    stay_disabled, position = breeder.rules.stay_disabled_rate, 0
+    for link in draft.links[: draft.size.links]:
+        while position < len(other) and other[np.uint64(position)].innovation < link.innovation:
             position += 1
-        if position == len(other) or other[position].innovation != link.innovation:
+        if position == len(other) or other[np.uint64(position)].innovation != link.innovation:
             alike = False
             continue
-        match = other[position]
+        match, position = other[np.uint64(position)], position + 1
         alike &= match.weight == link.weight
+        # Arithmetic stands in for branches, which would be mispredicted at every other gene.
         pick, luck = two_uniforms(breeder.stream)
         theirs = pick < 0.5
-        share = 0.5 if averaging else 1.0 * theirs
+        share = 0.5 if averaging else 1.0 - np.floor(2.0 * pick)
         link.weight = (1.0 - share) * link.weight + share * match.weight
-        inherited = averaging | (match.enabled if theirs else link.enabled)
-        spared = (link.enabled & match.enabled) | (luck >= breeder.rules.stay_disabled_rate)
-        link.enabled = inherited & spared
+        inherited = averaging | (theirs & match.enabled) | (~theirs & link.enabled)
+        link.enabled = inherited & ((link.enabled & match.enabled) | (luck >= stay_disabled))
     return alike
 
 

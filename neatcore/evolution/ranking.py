@@ -6,38 +6,62 @@ import numpy as np
 
 from neatcore.evolution.state import Ranking
 from neatcore.genome.population import Population, links_of
-from neatcore.jit import frequent, helper, inlined, kernel
+from neatcore.jit import frequent, helper, inlined
 
 
 def rank(
     fitness: np.ndarray, sign: float, species: np.ndarray, membership: np.ndarray, tally: np.ndarray
 ) -> Ranking:
-    """`sign` is -1 where lower fitness is better. Ties keep their order of birth."""
-    merit, demerit = np.empty(len(fitness)), np.empty(len(fitness))
-    _orient(fitness, sign, merit, demerit)
+    """`sign` is -1 where lower fitness is better. Ties keep their order of birth.
+
+    `fitness` is overwritten.
+    """
     ranked, standing = np.empty(len(fitness), np.int64), np.empty(len(species), np.int64)
-    ranking = Ranking(merit, species, ranked, standing)
-    _rank(ranking, demerit.argsort(kind="stable"), membership, tally)
+    ranking = Ranking(fitness, species, ranked, standing)
+    _rank(ranking, sign, fitness.argsort(), np.empty_like(ranked), membership, tally)
     return ranking
 
 
-@kernel
-def _orient(fitness: np.ndarray, sign: float, merit: np.ndarray, demerit: np.ndarray) -> None:
-    for index in range(len(fitness)):
-        merit[index] = fitness[index] * sign if math.isfinite(fitness[index]) else -np.inf
-        demerit[index] = -merit[index]
+@helper
+def _best_first(ranking: Ranking, sign: float, ascending: np.ndarray, order: np.ndarray) -> int:
+    """Turn fitness into merit and fill `order`. Returns how many are finite.
+
+    `ascending` comes from NumPy's quickest sort, which leaves ties in any order.
+    """
+    merit, tie_start = ranking.merit, ranking.ranked
+    start, finite, previous = 0, 0, np.nan
+    for place in range(len(merit)):
+        index = ascending[len(merit) - 1 - place if sign > 0 else place]
+        merit[index] = merit[index] * sign if math.isfinite(merit[index]) else -np.inf
+        if merit[index] > -np.inf:
+            start = start if merit[index] == previous else finite
+            tie_start[index], finite, previous = start, finite + 1, merit[index]
+    taken = ascending
+    for place in range(len(taken)):
+        taken[place] = 0
+    for index in range(len(merit)):
+        start = tie_start[index] if merit[index] > -np.inf else finite
+        order[start + taken[start]] = index
+        taken[start] += 1
+    return finite
 
 
 @frequent
-def _rank(ranking: Ranking, order: np.ndarray, membership: np.ndarray, tallies: np.ndarray) -> None:
+def _rank(
+    ranking: Ranking,
+    sign: float,
+    ascending: np.ndarray,
+    order: np.ndarray,
+    membership: np.ndarray,
+    tallies: np.ndarray,
+) -> None:
+    finite = _best_first(ranking, sign, ascending, order)
     merit, tally, first = ranking.merit, tallies[0], 0
     for niche in ranking.species:
         niche.first, first, niche.size, niche.share = first, first + niche.size, 0, 0.0
     # Sharing needs fitness of at least 0. Scaling keeps huge values from overflowing the sums.
-    scale, floor = _magnitude(merit), 0.0
-    for value in merit:
-        if value > -np.inf:
-            floor = min(floor, value / scale)
+    scale = _magnitude(merit)
+    floor = min(merit[order[finite - 1]] / scale, 0.0) if finite else 0.0
     found = 0
     for index in order:
         niche = ranking.species[membership[index]]
@@ -55,6 +79,16 @@ def _rank(ranking: Ranking, order: np.ndarray, membership: np.ndarray, tallies: 
     if merit[order[0]] > tally.record:
         tally.record, tally.waiting_since = merit[order[0]], tally.generation
     tally.evaluations += len(merit)
+
+
+@frequent
+def species_of(ranking: Ranking, index: int) -> int:
+    """The id of a genome's species."""
+    for niche in ranking.species:
+        for member in ranking.ranked[niche.first : niche.first + niche.size]:
+            if member == index:
+                return niche.id
+    return 0
 
 
 @helper

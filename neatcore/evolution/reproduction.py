@@ -17,36 +17,46 @@ from neatcore.evolution.randomness import STREAM, chance, start_stream
 from neatcore.evolution.selection import CHILD, MATING, MERGED, MUTANT, REFOCUSED, select
 from neatcore.evolution.state import Controls, Ranking
 from neatcore.genome.editing import EXTENT, Draft
-from neatcore.genome.innovation import new_ledger
+from neatcore.genome.innovation import clear, new_ledger
 from neatcore.genome.population import LINK, NODE, Population, links_of, nodes_of
 from neatcore.jit import frequent, inlined
 
 REFOCUSED_LINK_RATE = 0.2
 
 
-class _Scratch(NamedTuple):
+class Nursery(NamedTuple):
+    """Scratch, which serves every generation of one size."""
+
+    matings: np.ndarray
     stream: np.ndarray
     ledger: np.ndarray
-    size: np.ndarray
-    marks: np.ndarray
+    extent: np.ndarray
+
+    @classmethod
+    def of(cls, offspring: int) -> Nursery:
+        matings, ledger = np.empty(offspring, MATING), new_ledger(offspring)
+        return cls(matings, np.empty(1, STREAM), ledger, np.empty(1, EXTENT))
 
 
-def reproduce(parents: Population, ranking: Ranking, size: int, controls: Controls) -> Population:
-    """Exactly `size` offspring."""
-    matings, stream = np.empty(size, MATING), np.empty(1, STREAM)
-    links, nodes, most_nodes = _plan(parents, ranking, controls, stream, matings)
+def reproduce(
+    parents: Population, ranking: Ranking, controls: Controls, nursery: Nursery
+) -> Population:
+    """As many offspring as the nursery is for."""
+    size, sensors, outputs = len(nursery.matings), parents.sensors, parents.outputs
+    links, nodes, most_nodes = _plan(parents, ranking, controls, nursery.stream, nursery.matings)
     room = Population(
         np.empty(links + size * MOST_NEW_LINKS, LINK),
         np.empty(nodes + size * MOST_NEW_NODES, NODE),
         np.zeros(size + 1, np.int64),
         np.zeros(size + 1, np.int64),
-        parents.sensors,
-        parents.outputs,
+        sensors,
+        outputs,
     )
-    marks = np.empty(parents.sensors + most_nodes + MOST_NEW_NODES, np.int64)
-    scratch = _Scratch(stream, new_ledger(size), np.empty(1, EXTENT), marks)
-    links, nodes = _breed(parents, matings, controls, room, scratch)
-    return Population(room.links[:links], room.nodes[:nodes], *room[2:])
+    marks = np.empty(sensors + most_nodes + MOST_NEW_NODES, np.int64)
+    links, nodes = _breed(parents, controls, nursery, marks, room)
+    return Population(
+        room.links[:links], room.nodes[:nodes], room.link_start, room.node_start, sensors, outputs
+    )
 
 
 @frequent
@@ -82,20 +92,16 @@ def _inherit(draft: Draft, parents: Population, parent: int) -> None:
 
 @frequent
 def _breed(
-    parents: Population,
-    matings: np.ndarray,
-    controls: Controls,
-    room: Population,
-    scratch: _Scratch,
+    parents: Population, controls: Controls, nursery: Nursery, marks: np.ndarray, room: Population
 ) -> tuple[int, int]:
-    rules, stream, count = controls.rules[0], scratch.stream[0], scratch.size[0]
-    breeder = Breeder(rules, controls.tally[0], stream, scratch.ledger)
+    rules, stream, count = controls.rules[0], nursery.stream[0], nursery.extent[0]
+    breeder = Breeder(rules, controls.tally[0], stream, nursery.ledger)
+    clear(nursery.ledger)
     links = nodes = 0
-    for index in range(len(matings)):
-        mating = matings[index]
+    for index, mating in enumerate(nursery.matings):
         start_stream(stream, breeder.tally.key, breeder.tally.generation, index)
         draft = Draft(
-            room.links[links:], room.nodes[nodes:], count, room.sensors, room.outputs, scratch.marks
+            room.links[links:], room.nodes[nodes:], count, room.sensors, room.outputs, marks
         )
         _inherit(draft, parents, mating.fitter)
         mutated = mating.kind == MUTANT

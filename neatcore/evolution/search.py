@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 from pydantic import BaseModel, NonNegativeInt
 
 from neatcore.champion import Champion
-from neatcore.evolution.ranking import describe, rank
+from neatcore.evolution.ranking import describe, rank, species_of
 from neatcore.evolution.refinement import Gradient, refine_offspring
-from neatcore.evolution.reproduction import reproduce
+from neatcore.evolution.reproduction import Nursery, reproduce
 from neatcore.evolution.searches import WeightSearches
 from neatcore.evolution.speciation import speciate
 from neatcore.evolution.start import first_generation
@@ -62,6 +62,8 @@ class Search:
         self.tally["record"] = -np.inf
         self.ranking = Ranking(np.empty(0), np.empty(0, NICHE), *np.empty((2, 0), np.int64))
         self._searches = WeightSearches(settings, self.population.genome(0))
+        self._nursery = Nursery.of(0)
+        self._evaluations = self._controls.tally["evaluations"]  # A view, quicker to read.
         self.key = int(self.tally["key"])
         self.generation = 0
         """How many generations have been asked for."""
@@ -95,7 +97,7 @@ class Search:
 
     @property
     def evaluations(self) -> int:
-        return int(self.tally["evaluations"])
+        return self._evaluations.item()
 
     @property
     def scored_generations(self) -> int:
@@ -108,13 +110,17 @@ class Search:
 
     def _offspring(self) -> Population:
         """Bred from the last generation, followed by the weight searches' samples."""
-        parents, ranking = self.population, self.ranking
         if not self.settings.weight_search_share:
-            return reproduce(parents, ranking, self.next_size, self._controls)
-        parts = self._searches.draw(parents, ranking, self.tally, self._random())
+            return self._bred(self.next_size)
+        parts = self._searches.draw(self.population, self.ranking, self.tally, self._random())
         if bred := self.next_size - sum(part.size for part in parts):
-            parts.insert(0, reproduce(parents, ranking, bred, self._controls))
+            parts.insert(0, self._bred(bred))
         return Population.chain(parts) if len(parts) > 1 else parts[0]
+
+    def _bred(self, count: int) -> Population:
+        if len(self._nursery.matings) != count:
+            self._nursery = Nursery.of(count)
+        return reproduce(self.population, self.ranking, self._controls, self._nursery)
 
     def _refined(self, gradient: Gradient, reserve: int) -> Population:
         settings = self.settings
@@ -126,7 +132,7 @@ class Search:
         )
 
     def _random(self) -> np.random.Generator:
-        return np.random.default_rng([self.key, int(self.tally["generation"]), self.evaluations])
+        return np.random.default_rng([self.key, self.generation, self.evaluations])
 
     def ask(self, gradient: Gradient | None = None, reserve: int = 0) -> Networks:
         """The next generation. A table's `gradient` may use the budget but for `reserve`."""
@@ -169,16 +175,14 @@ class Search:
     def snapshot(self, index: int, solved: bool = False, task: str = "") -> Snapshot:
         """A lasting copy of one network of the generation last told."""
         ranking = self._scored()
-        position = (ranking.ranked == index).argmax()
-        niche = ranking.species[ranking.species["first"].searchsorted(position, "right") - 1]
-        merit = float(ranking.merit[index])
+        merit = ranking.merit.item(index)
         return Snapshot(
             genome=self.population.genome(index),
             interface=self.interface,
             recurrent=self.settings.network == "recurrent",
             generation=self.generation,
             evaluations=self.evaluations,
-            species=int(niche["id"]),
+            species=species_of(ranking, int(index)),
             fitness=merit * self.sign if merit > -np.inf else None,
             solved=solved,
             task=task,

@@ -26,6 +26,12 @@ def new_ledger(changes: int) -> np.ndarray:
 
 
 @helper
+def clear(ledger: np.ndarray) -> None:
+    for entry in ledger:
+        entry.kind = entry.number = 0
+
+
+@helper
 def look_up(ledger: np.ndarray, kind: int, source: int, target: int) -> Any:
     """The ledger's entry for a change, made if it is new."""
     mask = len(ledger) - 1

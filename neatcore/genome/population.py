@@ -47,8 +47,8 @@ class Population(NamedTuple):
     def genome(self, index: int) -> Genome:
         """A copy of one genome."""
         return Genome(
-            self.links[self.link_start[index] : self.link_start[index + 1]].copy(),
-            self.nodes[self.node_start[index] : self.node_start[index + 1]].copy(),
+            join([self.links[self.link_start[index] : self.link_start[index + 1]]], LINK),
+            join([self.nodes[self.node_start[index] : self.node_start[index + 1]]], NODE),
         )
 
     @classmethod
@@ -94,4 +94,4 @@ class Genome(NamedTuple):
 
 def join(arrays: Sequence[np.ndarray], dtype: np.dtype) -> np.ndarray:
     """Concatenate record arrays as bytes: NumPy would compare their fields pair by pair."""
-    return np.frombuffer(bytearray().join(array.tobytes() for array in arrays), dtype)
+    return np.frombuffer(bytearray().join([array.tobytes() for array in arrays]), dtype)

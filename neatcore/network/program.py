@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from neatcore.genome.population import Population
-from neatcore.jit import frequent, helper
+from neatcore.jit import frequent, inlined
 
 NEVER = 2**31 - 1
 NEURON = np.dtype(
@@ -37,60 +37,60 @@ class Programs(NamedTuple):
 
 
 def build_programs(population: Population, bias: float, recurrent: bool) -> Programs:
-    programs = Programs(
-        np.zeros(len(population.nodes), NEURON),
-        np.empty(len(population.links), EDGE),
-        population.node_start,
-        np.empty((population.size, population.outputs), np.uint32),
-        population.sensors,
-        bias,
-        recurrent,
-        0,
-        0,
-    )
-    return Programs(*programs[:-2], *_build(population, programs))
+    neurons, edges = np.empty(len(population.nodes), NEURON), np.empty(len(population.links), EDGE)
+    outputs = np.empty((population.size, population.outputs), np.uint32)
+    largest = _build(population, neurons, edges, outputs, recurrent)
+    start, sensors = population.node_start, population.sensors
+    return Programs(neurons, edges, start, outputs, sensors, bias, recurrent, *largest)
 
 
 @frequent
-def _build(population: Population, programs: Programs) -> tuple[int, int]:
+def _build(
+    population: Population,
+    all_neurons: np.ndarray,
+    edges: np.ndarray,
+    outputs: np.ndarray,
+    recurrent: bool,
+) -> tuple[int, int]:
     """Returns the most slots and the most edges of any network."""
     sensors, most_neurons, most_edges = population.sensors, 0, 0
-    for index in range(len(programs.outputs)):
+    for index in range(len(outputs)):
         first, last = population.node_start[index], population.node_start[index + 1]
-        nodes, neurons = population.nodes[first:last], programs.neurons[first:last]
+        nodes, neurons = population.nodes[first:last], all_neurons[first:last]
         for place in range(len(nodes)):
-            neurons[place].activation, neurons[place].delay = nodes[place].activation, NEVER
+            neuron = neurons[place]
+            neuron.last, neuron.activation, neuron.delay = 0, nodes[place].activation, NEVER
             if nodes[place].id < sensors + population.outputs:
-                programs.outputs[index, nodes[place].id - sensors] = sensors + place
+                outputs[index, nodes[place].id - sensors] = sensors + place
         first, last = population.link_start[index], population.link_start[index + 1]
-        _group_by_target(population.links[first:last], neurons, programs.edges, first, sensors)
-        while _shorten_delays(neurons, programs.edges, sensors) and programs.recurrent:
+        _group_by_target(population.links[first:last], neurons, edges, first, sensors)
+        while _shorten_delays(neurons, edges, sensors) and recurrent:
             pass
         most_neurons, most_edges = max(most_neurons, len(nodes)), max(most_edges, last - first)
     return sensors + most_neurons, most_edges
 
 
-@helper
+@inlined
 def _group_by_target(
     links: np.ndarray, neurons: np.ndarray, edges: np.ndarray, edge: int, sensors: int
 ) -> None:
     """A counting sort of the enabled links into `edges`, from `edge` on."""
-    for index in range(len(links)):
-        neurons[np.uint64(links[index].target - sensors)].last += links[index].enabled
+    offset = np.uint64(sensors)  # Unsigned indices spare Numba its check for negative ones.
+    for link in links:
+        neurons[link.target - offset].last += link.enabled
     for neuron in neurons:
         count = neuron.last
         neuron.first = neuron.last = edge
         edge += count
-    for index in range(len(links)):
-        link = links[index]
+    for index, link in enumerate(links):
         if link.enabled:
-            neuron = neurons[np.uint64(link.target - sensors)]
+            neuron = neurons[link.target - offset]
             new = edges[neuron.last]
             new.weight, new.source, new.link = link.weight, link.source, index
             neuron.last += 1
 
 
-@helper
+@inlined
 def _shorten_delays(neurons: np.ndarray, edges: np.ndarray, sensors: int) -> bool:
     """One sweep in order of computation, which is enough where no link runs backward."""
     changed = False

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from neatcore.interface import Choice, Interface, NumberInput
-from neatcore.jit import kernel
+from neatcore.jit import frequent
 from neatcore.network.network import Network, Networks
 from neatcore.tasks.base import Scores, Task, Verdict
 from neatcore.traits import Traits
@@ -14,7 +14,7 @@ PATTERNS = np.array([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]])
 ANSWERS = np.array([0, 1, 1, 0])
 
 
-@kernel
+@frequent
 def _score(outputs: np.ndarray, fitness: np.ndarray, passed: np.ndarray) -> None:
     for index in range(len(fitness)):
         error, right = 0.0, True
@@ -50,7 +50,8 @@ class Xor(Task):
 
     def test(self, network: Network, fitness: float, seed: int) -> Verdict:
         """All four outputs are on the right side of 0.5."""
-        return Verdict(bool(((network.activate_rows(PATTERNS)[:, 0] >= 0.5) == ANSWERS).all()))
+        outputs = network.activate_rows(PATTERNS).tolist()
+        return Verdict([output >= 0.5 for [output] in outputs] == ANSWERS.tolist())
 
     def examples(self) -> tuple[np.ndarray, np.ndarray]:
         return PATTERNS, ANSWERS

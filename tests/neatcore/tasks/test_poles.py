@@ -100,6 +100,12 @@ def test_generalisation_counts_the_starts_balanced_for_1000_steps():
         assert min(count, 60) == len(reference.double_pole_episode(BLIND_BALANCER, start, 60))
 
 
+def test_each_network_gets_its_own_count_of_the_625_starts():
+    blind, networks = task(BLIND), controllers(BLIND_BALANCER, controller([0], 3), BLIND_BALANCER)
+    good, idle, again = (blind.assess(one, 0).details["generalisation"] for one in networks)
+    assert good == again > 200 > idle
+
+
 @pytest.mark.parametrize(("name", "needed"), [(BLIND, 200), ("single-pole", 50)])
 def test_success_takes_the_long_test_and_enough_other_starts(monkeypatch, name, needed):
     def verdict(long_test, saved):
@@ -108,7 +114,7 @@ def test_success_takes_the_long_test_and_enough_other_starts(monkeypatch, name, 
             return np.minimum(np.atleast_1d(steps), limit)
 
         monkeypatch.setattr(cart.CartTask, "steps_from", steps_from)
-        return task(name).test(None, 1.0, 0).solved
+        return task(name).test(controllers(IDLE)[0], 1.0, 0).solved
 
     assert verdict(100_000, needed)
     assert not verdict(100_000, needed - 1)
