@@ -1,11 +1,15 @@
 """The engine beside neat-python and radiate, on one core, in CPU time.
 
+They run at the same time and take turns on that core, so that all meet the same spells of a shared
+processor's speed.
+
 python benchmarks/speed.py           what `make bench` runs; uv installs each peer apart
 python benchmarks/speed.py --alone   ours only
 """
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import time
@@ -47,24 +51,21 @@ def ours(work: Work, seed: int) -> Measure:
     return Measure((rows["population"] * each).sum(), seconds, rows["mean_links"][-1])
 
 
-def peer(name: str, work: Work) -> Measure | None:
+def start_peer(name: str, work: Work) -> subprocess.Popen[str]:
     script = Path(__file__).parent / "peers" / PEERS[name]
     command = [sys.executable, "-m", "uv", "run", "--quiet", "--script", script]
-    done = subprocess.run([*command, str(WORKS.index(work))], capture_output=True, text=True)
-    if done.returncode:
-        print(f"{name} did not run: {done.stderr.strip()}", file=sys.stderr)
-        return None
-    return Measure(*json.loads(done.stdout))
+    return subprocess.Popen([*command, str(WORKS.index(work))], stdout=subprocess.PIPE, text=True)
 
 
 def row(work: Work, peers: Iterable[str]) -> str:
     ours(work._replace(generations=2), 0)
-    seeds = count(FIRST_SEED)
+    running, seeds = [start_peer(name, work) for name in peers], count(FIRST_SEED)
     mine = repeated(lambda: ours(work, next(seeds)))
     speed = mine.units / mine.seconds
     cells = [work.title, f"{speed:,.0f} ({mine.size:.0f} links)"]
-    for name in peers:
-        if theirs := peer(name, work):
+    for peer in running:
+        if printed := peer.communicate()[0]:
+            theirs = Measure(*json.loads(printed))
             rate = theirs.units / theirs.seconds
             cells += [f"{rate:,.0f} ({theirs.size:.0f})", f"{speed / rate:,.1f} ×"]
         else:
@@ -86,6 +87,8 @@ def main() -> None:
     peers = [] if parser.parse_args().alone else list(PEERS)
     neatcore.warm_up()
     threadpool_limits(1)
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
 
     columns = ["Work", "NEAT Lab", *(c for name in peers for c in (name, "Ratio")), "Target"]
     print(f"| {' | '.join(columns)} |\n{'|---' * len(columns)}|")

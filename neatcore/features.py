@@ -21,8 +21,9 @@ def measure_features(
     def frequency(above: float) -> np.ndarray:
         chosen = np.flatnonzero(from_inputs(population.links, above))
         genome = population.link_start.searchsorted(chosen, "right") - 1
-        pairs = np.unique(genome * inputs + owners[population.links["source"][chosen]])
-        return np.bincount(pairs % inputs, minlength=inputs) / population.size
+        pairs = np.sort(genome * inputs + owners[population.links["source"][chosen]])
+        distinct = pairs[np.diff(pairs, prepend=-1) > 0]
+        return np.bincount(distinct % inputs, minlength=inputs) / population.size
 
     own = champion.links[from_inputs(champion.links, 0.0)]
     sums = np.bincount(owners[own["source"]], abs(own["weight"]), inputs)

@@ -18,3 +18,14 @@ def spread(work: Callable[[int], None], parts: int) -> None:
     work(0)
     for other in others:
         other.result()
+
+
+def share_out(work: Callable[[int, int], None], pieces: int, threads: int) -> None:
+    """Call `work(piece, thread)` for each piece. A thread takes the next as soon as it is free."""
+    left = iter(range(pieces))
+
+    def take(thread: int) -> None:
+        for piece in left:
+            work(piece, thread)
+
+    spread(take, threads)

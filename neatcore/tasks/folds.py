@@ -1,6 +1,7 @@
 """Which rows a run trains on and which it is tested on."""
 
 import warnings
+from itertools import islice
 
 import numpy as np
 
@@ -26,5 +27,5 @@ def split_rows(
     kind = StratifiedKFold if stratify else KFold
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The least populated class")
-        splits = list(kind(folds, shuffle=True, random_state=context.seed).split(targets, targets))
-    return splits[context.fold or 0]
+        splits = kind(folds, shuffle=True, random_state=context.seed).split(targets, targets)
+        return next(islice(splits, context.fold or 0, None))

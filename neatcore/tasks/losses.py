@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from neatcore.activations import TANH
-from neatcore.jit import frequent, helper, vectorised
+from neatcore.jit import frequent, helper, inlined, vectorised
 from neatcore.network.fastmath import exp32, f32, log32
 from neatcore.network.program import Programs
 from neatcore.network.rows import backward_rows, forward_rows
@@ -75,7 +75,7 @@ def _load(blocks: Blocks, block: int, desk: Desk) -> None:
             target[row] = source[row]
 
 
-@helper
+@inlined
 def _output_scale(programs: Programs, index: int, which: int) -> np.float32:
     place = programs.start[index] + programs.outputs[index, which] - programs.sensors
     return f32(0.5) if programs.neurons[place].activation == TANH else f32(1)
@@ -144,19 +144,20 @@ def _block_loss(
 @frequent
 def add_losses(
     programs: Programs,
-    indices: np.ndarray,
+    first: int,
     blocks: Blocks,
     kind: int,
     desk: Desk,
-    totals: np.ndarray,
+    loss: np.ndarray,
+    wrong: np.ndarray,
 ) -> None:
-    """Add the loss and the count of wrong answers to totals[:, index], for each of `indices`."""
+    """Add to each network's `loss` and count of `wrong` answers, from network `first` on."""
     for block in range(len(blocks.weights)):
         _load(blocks, block, desk)
-        for index in indices:
-            loss, wrong = _block_loss(programs, index, blocks, block, kind, desk)
-            totals[0, index] += loss
-            totals[1, index] += wrong
+        for offset in range(len(loss)):
+            more, errors = _block_loss(programs, first + offset, blocks, block, kind, desk)
+            loss[offset] += more
+            wrong[offset] += errors
 
 
 @helper

@@ -10,13 +10,14 @@ from neatcore.network.network import Network, Networks
 from neatcore.network.program import Programs
 from neatcore.tasks import losses
 from neatcore.tasks.base import Assessment, Scores, Task, Verdict
-from neatcore.threads import spread
+from neatcore.threads import share_out, spread
 from neatcore.traits import Traits
 
 _LEAST_VARIANCE = 0.01
 _MERGE_LIMIT = 100_000  # cells; sorting a larger table to find equal rows rarely pays
 _WORTH_A_THREAD = 2_000_000  # links times rows
 _SHARES = 24
+_PIECES_PER_THREAD = 2
 
 
 class Rows(NamedTuple):
@@ -24,6 +25,13 @@ class Rows(NamedTuple):
     """By row and sensor, already scaled as the interface says."""
     targets: np.ndarray
     """By row: the index of its label, or its value on the scale of the output."""
+
+
+def _distinct(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The different rows in order, and the count of each. `np.unique` takes thrice as long."""
+    rows = rows[np.lexsort(rows.T[::-1])]
+    edges = np.flatnonzero(np.r_[True, (rows[1:] != rows[:-1]).any(axis=1), True])
+    return rows[edges[:-1]], np.diff(edges)
 
 
 class SupervisedTask(Task):
@@ -58,7 +66,7 @@ class SupervisedTask(Task):
         sensors, targets = rows
         weights: np.ndarray = np.ones(len(targets))
         if sensors.size <= _MERGE_LIMIT:
-            both, weights = np.unique(np.c_[sensors, targets], axis=0, return_counts=True)
+            both, weights = _distinct(np.c_[sensors, targets])
             sensors, targets = both[:, :-1], both[:, -1]
         outputs = len(self.interface.outputs)
         wanted = targets[:, None] == np.arange(outputs) if outputs > 1 else targets[:, None]
@@ -74,28 +82,29 @@ class SupervisedTask(Task):
         worth = len(programs.edges) * blocks.weights.size // _WORTH_A_THREAD
         return max(1, min(self.context.threads, worth))
 
-    def _score(self, programs: Programs, indices: np.ndarray, blocks: losses.Blocks) -> Scores:
-        parts = min(self._threads_for(programs, blocks), len(indices))
-        totals = np.zeros((parts, 2, len(programs.outputs)))
+    def _score(self, programs: Programs, networks: range, blocks: losses.Blocks) -> Scores:
+        threads = min(self._threads_for(programs, blocks), len(networks))
+        pieces = 1 if threads == 1 else min(_PIECES_PER_THREAD * threads, len(networks))
+        loss, wrong, examples = np.zeros(len(networks)), np.zeros(len(networks)), blocks.examples
 
-        def score_part(part: int) -> None:
-            desk, chosen = self._desk(programs.slots, blocks, part), indices[part::parts].copy()
-            losses.add_losses(programs, chosen, blocks, self._kind, desk, totals[part])
+        def score(piece: int, thread: int) -> None:
+            mine = slice(len(networks) * piece // pieces, len(networks) * (piece + 1) // pieces)
+            desk, first = self._desk(programs.slots, blocks, thread), networks[mine.start]
+            losses.add_losses(programs, first, blocks, self._kind, desk, loss[mine], wrong[mine])
 
-        spread(score_part, parts)
-        (loss, wrong), examples = totals.sum(axis=0).take(indices, axis=1), blocks.examples
+        share_out(score, pieces, threads)
         if self._kind == losses.ABSOLUTE:
             return Scores((examples * len(self.interface.outputs) - loss) ** 2, wrong == 0)
         mean = loss / examples
         return Scores(np.exp(-mean) if self._kind == losses.LOG else 1 - mean)
 
     def evaluate(self, networks: Networks, seed: int) -> Scores:
-        return self._score(networks.programs, np.arange(len(networks)), self._training)
+        return self._score(networks.programs, range(len(networks)), self._training)
 
     def validate(self, network: Network) -> float:
         assert self._validation is not None
-        scores = self._score(network.programs, np.array([network.index]), self._validation)
-        return float(scores.fitness[0])
+        alone = range(network.index, network.index + 1)
+        return float(self._score(network.programs, alone, self._validation).fitness[0])
 
     def gradient(self, network: Network) -> tuple[float, np.ndarray]:
         """Of the loss summed over the training rows; squared error stands in for absolute."""
