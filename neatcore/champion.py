@@ -11,6 +11,8 @@ The rule of activation, which the kernels and every export follow:
 - A `tanh` output is reported as (value + 1) / 2, so that bounded outputs lie between 0 and 1.
 """
 
+from __future__ import annotations  # Or `inspect.signature` would need the lazy imports.
+
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property

@@ -1,5 +1,7 @@
 """Rough time and memory, known before a launch."""
 
+from __future__ import annotations  # Or `inspect.signature` would need the lazy imports.
+
 from typing import TYPE_CHECKING, NamedTuple
 
 from neatcore.feasibility import memory_needed, typical_links

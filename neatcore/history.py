@@ -1,5 +1,7 @@
 """What a run reports as it goes. Fitness is in the task's own terms; NaN means none was finite."""
 
+from __future__ import annotations  # Or `inspect.signature` would need the lazy imports.
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property

@@ -32,6 +32,13 @@ class _Model(models.PrimitiveModel):
         super().__init__(manager, kind, ir.VectorType(place, kind.width))
 
 
+def _intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
+    """`definition` takes Numba's typing context and the arguments' types. It returns a signature,
+    and a function that writes the LLVM code. Kernels call it with the arguments alone.
+    """
+    return intrinsic(prefer_literal=True)(definition)
+
+
 def _widest(dtype: Any, *kinds: Any) -> Any:
     """A vector of `dtype` if any of `kinds` is a vector, and else `dtype` itself."""
     return next((Vector(dtype, kind.width) for kind in kinds if isinstance(kind, Vector)), dtype)
@@ -77,7 +84,7 @@ _operator(operator.gt, types.boolean, lambda builder, a, b: builder.fcmp_ordered
 _operator(operator.le, types.boolean, lambda builder, a, b: builder.fcmp_ordered("<=", a, b))
 
 
-@intrinsic
+@_intrinsic
 def where(_: Any, condition: Any, yes: Any, no: Any) -> Any:
     """`yes if condition else no`, place by place and without a branch."""
     result = _widest(types.float64, condition, yes, no)
@@ -89,7 +96,7 @@ def where(_: Any, condition: Any, yes: Any, no: Any) -> Any:
     return result(condition, yes, no), generate
 
 
-@intrinsic
+@_intrinsic
 def as_exponent(_: Any, number: Any) -> Any:
     """The double whose exponent field is the lowest bits of `number`."""
     whole = _widest(types.int64, number)
@@ -102,7 +109,7 @@ def as_exponent(_: Any, number: Any) -> Any:
     return number(number), generate
 
 
-@intrinsic(prefer_literal=True)
+@_intrinsic
 def filled(_: Any, number: Any, width: Any) -> Any:
     """A vector with `number` in every place. Here and in `load`, the width is a constant."""
     vector = Vector(types.float64, width.literal_value)
@@ -122,25 +129,27 @@ def _pointer(context: Any, builder: Any, kind: Any, array: Any, at: Any, vector:
     return builder.bitcast(first, context.get_value_type(vector).as_pointer())
 
 
-@intrinsic(prefer_literal=True)
+@_intrinsic
 def load(_: Any, array: Any, at: Any, width: Any) -> Any:
     """`array.flat[at : at + width]` of a contiguous array. Nothing checks the bounds."""
     vector = Vector(types.float64, width.literal_value)
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(_pointer(context, builder, array, *values[:2], vector), align=8)
+        return builder.load(
+            _pointer(context, builder, array, values[0], values[1], vector), align=8
+        )
 
     return vector(array, types.intp, width), generate
 
 
-@intrinsic
+@_intrinsic
 def gather(_: Any, array: Any, indices: Any, at: Any) -> Any:
     """`array[indices.flat[at : at + WIDTH]]`, for unsigned indices."""
     vector, whole = Vector(types.float64, WIDTH), ir.IntType(64)
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         found = context.get_constant_null(vector)
-        first = _address(context, builder, indices, *values[1:])
+        first = _address(context, builder, indices, values[1], values[2])
         for place in map(whole, range(WIDTH)):
             index = builder.zext(builder.load(builder.gep(first, [place])), whole)
             number = builder.load(_address(context, builder, array, values[0], index))
@@ -150,9 +159,11 @@ def gather(_: Any, array: Any, indices: Any, at: Any) -> Any:
     return vector(array, indices, types.intp), generate
 
 
-@intrinsic
+@_intrinsic
 def store(_: Any, array: Any, at: Any, vector: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        builder.store(values[2], _pointer(context, builder, array, *values[:2], vector), align=8)
+        builder.store(
+            values[2], _pointer(context, builder, array, values[0], values[1], vector), align=8
+        )
 
     return types.void(array, types.intp, vector), generate

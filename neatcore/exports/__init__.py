@@ -1,5 +1,7 @@
 """A champion's formats. To add one, write its module and list it in `FORMATS`."""
 
+from __future__ import annotations  # Or `inspect.signature` would need the lazy imports.
+
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pkgutil import resolve_name

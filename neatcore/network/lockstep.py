@@ -65,7 +65,8 @@ def new_circuit(count: int, programs: Programs) -> Circuit:
     sensors = values[vectors * WIDTH :].reshape(-1, count)
     sensors[-1] = programs.bias
     plan = Plan(
-        *np.empty((2, vectors, WIDTH)),
+        np.empty((vectors, WIDTH)),
+        np.empty((vectors, WIDTH)),
         np.zeros(vectors + 1, np.uint64),
         np.empty((rows, WIDTH)),
         np.empty((rows, WIDTH), np.uint32),

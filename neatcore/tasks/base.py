@@ -1,5 +1,7 @@
 """The Task protocol. A task needs an `interface` and `evaluate`; the rest has defaults."""
 
+from __future__ import annotations  # Or `inspect.signature` would need the lazy imports.
+
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, get_args

@@ -88,13 +88,13 @@ def _play(
     rig: Rig, programs: Programs, episodes: Episodes, waiting: int, stride: int, track: _Track
 ) -> None:
     """Play every `stride`th episode from `waiting` on."""
-    circuit, busy = track.circuit, 0
+    circuit, busy = track.circuit, np.int64(0)
     while busy or waiting < len(episodes.network):
         while busy < len(circuit.lanes) and waiting < len(episodes.network):
             _begin(episodes, waiting, track, busy)
             busy, waiting = busy + 1, waiting + stride
         _sense(rig, track, busy)
-        stages, steps, idle = wire(programs, circuit, busy), 0, 0
+        stages, steps, idle = wire(programs, circuit, busy), np.int64(0), 0
         while idle <= _IDLE_SHARE * busy:
             steps += 1
             step_circuit(circuit, stages, steps)

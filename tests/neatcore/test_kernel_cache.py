@@ -95,4 +95,4 @@ def test_each_kernel_is_compiled_once_for_all_tasks_methods_and_resumed_runs(mon
             run = Run.restore(saved, plan(task, method, population_size=8, max_evaluations=60))
             run.advance()
             run.result()
-    assert {len(kernel.signatures) for kernel in kernels} == {1}
+    assert {kernel: kernel.signatures for kernel in kernels if len(kernel.signatures) != 1} == {}

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from neatcore import build_task
+from neatcore.activations import ACTIVATIONS
 from neatcore.tasks import cart
 from neatcore.tasks.double_pole import GENERALISATION_STARTS
 from tests.neatcore import reference
@@ -152,3 +153,20 @@ def test_a_replay_shows_the_episode_that_was_scored(one, frames, fell):
     expected = [leaning(1), *reference.double_pole_episode(one, leaning(1), 20)]
     assert np.array(replay.states[:21]) == pytest.approx(np.array(expected), abs=1e-9)
     assert (len(replay.states), replay.details["fell"]) == (frames, fell)
+
+
+@pytest.mark.parametrize("recurrent", [False, True], ids=["feed-forward", "recurrent"])
+@pytest.mark.parametrize("name", ["single-pole", "double-pole"])
+def test_networks_of_every_kind_last_as_long_in_lockstep_as_alone(name, recurrent):
+    poles = task(name)
+    shape = len(poles.seen), len(poles.interface.outputs)
+    kinds = [{"hidden_activation": activation} for activation in ACTIVATIONS]
+    kinds.append({"output_activation": "tanh", "initial_links": "one", "initial_bias_links": False})
+    genotypes = [one for kind in kinds for one in unpack(tangled(*shape, memory=recurrent, **kind))]
+    networks = networks_of(genotypes, poles.interface.bias, recurrent)
+
+    together = poles.play_each(networks, poles.start, 80).balanced  # Later, rounding tells.
+    # A replay also holds the start and the state in which a pole has fallen.
+    alone = [min(len(poles.replay(network).states) - 2, 80) for network in networks]
+    assert together.tolist() == alone
+    assert len(set(alone)) > 8
