@@ -32,6 +32,18 @@ TONES = (ORDINARY.colour, "var(--species-second)", "var(--species-third)")
 MOST_LOST = 40
 MOST_LOST_BETWEEN_SAMPLES = 15
 
+OVERLAP = 0.003  # of the picture's height: most of a pixel
+
+type Point = tuple[float, float]
+BREAK = (np.nan, np.nan)
+
+
+class Seams(NamedTuple):
+    gap: float
+    """Left open on a patch's right to part it from the next species, in percent."""
+    overlap: float
+    """Added below a patch, in generations, or smoothing would leave a pale hairline there."""
+
 
 @dataclass
 class Patch:
@@ -91,16 +103,16 @@ def species_figure(rows: np.ndarray, fitness: np.ndarray, minimise: bool) -> Fig
         return figure([])
     by_species = list(species_patches(rows, fitness, minimise).values())
     patches = list(chain(*by_species))
+    span = [rows["generation"][-1], rows["generation"][0] - 1]
+    # The more stripes there are, the finer the gaps must be to leave the shades visible.
+    seams = Seams(float(np.clip(140 / len(rows), 0.04, 0.18)), OVERLAP * float(span[0] - span[1]))
     traces = [
-        _fill(ORDINARY, chain(*by_species[turn :: len(TONES)]), tone) | {"showlegend": not turn}
+        _fill(ORDINARY, chain(*by_species[turn :: len(TONES)]), tone, seams)
+        | {"showlegend": not turn}
         for turn, tone in enumerate(TONES)
     ]
-    traces += [_fill(shade, patches, shade.colour) for shade in (BRIGHT, BRIGHTEST, EXTINCT)]
-    borders = [[(right, y) for y, _, right in patch.edges] for patch in patches]
-    # The more lines there are, the finer each must be to leave the shades visible.
-    border = {"color": "var(--surface)", "width": float(np.clip(700 / len(rows), 0.2, 0.9))}
-    traces += [_paths(borders, line=border, showlegend=False), _hover(rows)]
-    span = [rows["generation"][-1], rows["generation"][0] - 1]
+    traces += [_fill(shade, patches, shade.colour, seams) for shade in (BRIGHT, BRIGHTEST)]
+    traces += [_wedges(patches), _hover(rows)]
     return figure(
         traces,
         "Share of the population",
@@ -115,22 +127,46 @@ def species_figure(rows: np.ndarray, fitness: np.ndarray, minimise: bool) -> Fig
     )
 
 
-def _fill(shade: Shade, patches: Iterable[Patch], colour: str) -> Trace:
-    outlines = [
-        [(left, y) for y, left, _ in patch.edges]
-        + [(right, y) for y, _, right in patch.edges[::-1]]
-        for patch in patches
-        if patch.shade == shade
-    ]
-    # An outline in the same colour closes the hairline gaps between neighbouring patches.
-    edge = {"color": "var(--line-strong)" if shade == EXTINCT else colour, "width": 0.5}
-    return _paths(outlines or [[]], name=shade.name, fill="toself", fillcolor=colour, line=edge)
+def _fill(shade: Shade, patches: Iterable[Patch], colour: str, seams: Seams) -> Trace:
+    """All the patches of a shade as one polygon, since Plotly makes an element for each path.
+
+    Each is reached from the left edge and left the same way, which encloses no area.
+    """
+    points: list[Point] = []
+    for patch in patches:
+        if patch.shade == shade:
+            outline = _outline(patch, seams)
+            edge = (0, outline[0][1])
+            points += [edge, *outline, outline[0], edge]
+    return _area(points, shade, colour, {"width": 0})
 
 
-def _paths(paths: list[list[tuple[float, int]]], **style: object) -> Trace:
-    """Many separate paths as one trace, which Plotly draws far faster than a trace for each."""
-    x, y = np.array([point for path in paths for point in (*path, (np.nan, np.nan))]).T
-    return {"x": x.round(2), "y": y, "mode": "lines", "hoverinfo": "skip", **style}
+def _wedges(patches: Iterable[Patch]) -> Trace:
+    """These are outlined, so they must be separate paths."""
+    outlines = [_outline(patch, Seams(0, 0)) for patch in patches if patch.shade == EXTINCT]
+    points = [point for outline in outlines for point in (*outline, BREAK)]
+    return _area(points, EXTINCT, EXTINCT.colour, {"color": "var(--line-strong)", "width": 0.5})
+
+
+def _outline(patch: Patch, seams: Seams) -> list[Point]:
+    *upper, (bottom, left, right) = patch.edges
+    edges = [*upper, (bottom + seams.overlap, left, right)]
+    down = [(left, y) for y, left, _ in edges]
+    return down + [(max(left, right - seams.gap), y) for y, left, right in reversed(edges)]
+
+
+def _area(points: list[Point], shade: Shade, colour: str, edge: dict[str, object]) -> Trace:
+    x, y = np.array(points or [BREAK]).T.round(3)  # Without a point, it would leave the legend.
+    return {
+        "x": x,
+        "y": y,
+        "name": shade.name,
+        "mode": "lines",
+        "line": edge | {"simplify": False},
+        "fill": "toself",
+        "fillcolor": colour,
+        "hoverinfo": "skip",
+    }
 
 
 def _hover(rows: np.ndarray) -> Trace:

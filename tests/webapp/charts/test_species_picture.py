@@ -8,6 +8,7 @@ from webapp.charts.species_picture import (
     EXTINCT,
     ORDINARY,
     run_mean_and_deviation,
+    species_figure,
     species_patches,
 )
 
@@ -72,3 +73,15 @@ def test_the_runs_mean_and_deviation_are_those_of_all_its_networks():
     assert run_mean_and_deviation(np.array(rows)) == pytest.approx(
         (everyone.mean(), everyone.std())
     )
+
+
+def test_each_shade_is_one_path_that_covers_just_its_species():
+    bests = {1: 12, 2: 10, 3: 12, 4: 14}
+    rows = [(g, number, 25, best, 0.0) for g in range(1, 11) for number, best in bests.items()]
+
+    traces = species_figure(np.array(rows, SPECIES), MEAN_10_DEVIATION_2, False)["data"]
+
+    for shade, share in [(BRIGHT, 50), (BRIGHTEST, 25)]:
+        [(x, y)] = [(trace["x"], trace["y"]) for trace in traces if trace.get("name") == shade.name]
+        area = abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2  # NaN if the path has a break
+        assert area == pytest.approx(10 * share, rel=0.01)
