@@ -7,10 +7,10 @@ from operator import or_
 from typing import Any
 
 import numpy as np
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from webapp.charts.figures import thin
-from webapp.experiments.models import Generation, Run
+from webapp.experiments.models import Generation, Run, Species
 
 CURVES = np.dtype(
     [
@@ -45,7 +45,8 @@ def curves(run: Run, after: int, most: int) -> np.ndarray:
 
 
 def _read(run: Run, columns: np.dtype, **chosen: Any) -> np.ndarray:
-    return np.array(list(run.history.filter(**chosen).values_list(*columns.names or ())), columns)
+    rows = run.history.filter(**chosen).values_list(*columns.names or ())
+    return np.fromiter(rows.iterator(), columns)
 
 
 def _telling(run: Run, after: int, most: int) -> list[int]:
@@ -69,6 +70,14 @@ def species(run: Run, after: int, last: int) -> np.ndarray:
     most = int(np.clip(SPECIES_CELLS // living, 4, SPECIES_ROWS))
     wanted = [after + step for step in spaced(last - after, most)]
     return run.history.filter(generation__in=wanted).species_rows()
+
+
+def latest_species(run: Run, most: int) -> QuerySet[Species]:
+    """Those that lived until last."""
+    # These lived at least as late as the youngest did, which saves sorting all the others.
+    youngest = run.species.order_by("-number").values_list("last_generation", flat=True)[:most]
+    recent = run.species.filter(last_generation__gte=min(youngest, default=0))
+    return recent.order_by("-last_generation", "number")[:most]
 
 
 def fitness_spread(run: Run) -> np.ndarray:

@@ -120,10 +120,12 @@ def test_a_running_experiments_squares_are_to_scale(queued, runs, squares):
     assert drawn.count("solved") == pytest.approx(squares / 5, abs=0.9)
 
 
-def test_a_long_history_is_thinned_without_losing_a_spike(finished, monkeypatch):
+@pytest.mark.parametrize("few", [100, 1000])
+def test_a_long_history_is_thinned_without_losing_a_spike(finished, monkeypatch, few):
     run = finished(max_generations=500, stop_when_solved=False, population_size=10)
     run.history.filter(generation=333).update(best=99)
     run.history.filter(generation=334).update(best=None, mean=None, std=None)
+    monkeypatch.setattr(samples, "FEW", few)
     monkeypatch.setattr(samples, "CHUNK", 200)
 
     rows = samples.curves(run, 0, 60)
@@ -131,6 +133,15 @@ def test_a_long_history_is_thinned_without_losing_a_spike(finished, monkeypatch)
     assert len(rows) <= 60
     assert (rows["generation"][0], rows["generation"][-1]) == (1, 500)
     assert 99 in rows["best"]
+
+
+@pytest.mark.parametrize(("most", "numbers"), [(1, [1]), (3, [1, 5, 3]), (9, [1, 5, 3, 4, 2])])
+def test_the_species_that_lived_until_last_are_listed_however_old(queued, most, numbers):
+    run = queued()
+    for number, last in enumerate([9, 2, 7, 4, 9], start=1):
+        run.species.create(number=number, first_generation=1, last_generation=last, peak_size=1)
+
+    assert [one.number for one in samples.latest_species(run, most)] == numbers
 
 
 def test_zooming_into_a_sampled_species_picture_gives_every_generation(browser, finished):

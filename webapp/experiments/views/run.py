@@ -139,7 +139,7 @@ def _species(run: Run) -> SpeciesNews:
     context = {
         "run": run,
         "champion": champion and champion.load(),
-        "species": run.species.order_by("-last_generation", "number")[:MOST_SPECIES],
+        "species": samples.latest_species(run, MOST_SPECIES),
         "species_count": run.species.count(),
     }
     table = render_to_string("experiments/run/species_table.html", context)
