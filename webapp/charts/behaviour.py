@@ -8,7 +8,17 @@ import numpy as np
 
 import neatcore
 from neatcore.tasks import Replay
-from webapp.charts.figures import MUTED, Figure, Trace, figure, label, line, series, soft
+from webapp.charts.figures import (
+    LEGEND_ROOM,
+    MUTED,
+    Figure,
+    Trace,
+    figure,
+    label,
+    line,
+    series,
+    soft,
+)
 
 GRID = 70
 MOST_EXAMPLES = 600
@@ -57,6 +67,7 @@ def surface_figure(champion: neatcore.Champion, sensors: np.ndarray, targets: np
         xaxis={"range": [x[0], x[-1]], "showgrid": False},
         yaxis={"range": [y[0], y[-1]], "showgrid": False},
         showlegend=True,
+        margin=LEGEND_ROOM,
     )
 
 

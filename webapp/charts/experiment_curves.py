@@ -7,7 +7,18 @@ import numpy as np
 
 from neatcore.analysis import curves
 from neatcore.analysis.reproductions import Sample
-from webapp.charts.figures import Figure, Trace, band, figure, label, line, log_axis, series, soft
+from webapp.charts.figures import (
+    LEGEND_ROOM,
+    Figure,
+    Trace,
+    band,
+    figure,
+    label,
+    line,
+    log_axis,
+    series,
+    soft,
+)
 
 MOST_SINGLE_RUNS = 100
 
@@ -82,7 +93,7 @@ def share_solved(variants: Sequence[Sample], log_scale: bool) -> Figure:
 def _legend(variants: Sequence[Sample]) -> dict[str, Any]:
     """Long names take a line each, which must not come out of the plot's own height."""
     lines = min(len(variants), sum(len(variant.name) + 12 for variant in variants) // 45)
-    return {"showlegend": True, "height": 310 + 20 * lines}
+    return {"showlegend": True, "height": 310 + 20 * lines, "margin": LEGEND_ROOM}
 
 
 def _longest(variants: Sequence[Sample]) -> int:

@@ -20,6 +20,7 @@ LOG_RATIO = 200
 MUTED = "var(--muted)"
 LEGEND_ROOM = {"t": 48}
 """A margin that holds one row of legend, which saves drawing the chart a second time."""
+TWO_LEGEND_ROWS = {"t": 68}
 
 
 def series(index: int) -> str:

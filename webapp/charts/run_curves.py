@@ -10,6 +10,7 @@ import numpy as np
 
 from webapp.charts.figures import (
     LEGEND_ROOM,
+    TWO_LEGEND_ROWS,
     Figure,
     Trace,
     band,
@@ -42,7 +43,8 @@ def size_figure(rows: np.ndarray) -> Figure:
         line(x, rows["best_hidden"], "Hidden nodes: best", series(1)),
         line(x, rows["mean_hidden"], "Hidden nodes: mean", series(1), line=dotted),
     ]
-    return _by_generation(traces, x, "Count", {"rangemode": "tozero", "hoverformat": ",.4~r"})
+    axis = {"rangemode": "tozero", "hoverformat": ",.4~r"}
+    return _by_generation(traces, x, "Count", axis, TWO_LEGEND_ROWS)
 
 
 def sparkline(points: Sequence[tuple[int, float]]) -> str:
@@ -56,7 +58,13 @@ def sparkline(points: Sequence[tuple[int, float]]) -> str:
     )
 
 
-def _by_generation(traces: list[Trace], x: np.ndarray, title: str, axis: dict[str, Any]) -> Figure:
+def _by_generation(
+    traces: list[Trace],
+    x: np.ndarray,
+    title: str,
+    axis: dict[str, Any],
+    margin: dict[str, int] = LEGEND_ROOM,
+) -> Figure:
     ticks = whole_ticks(x.max(initial=0))
-    layout = {"xaxis": ticks, "yaxis": axis, "margin": LEGEND_ROOM, "hovermode": "x unified"}
+    layout = {"xaxis": ticks, "yaxis": axis, "margin": margin, "hovermode": "x unified"}
     return figure(traces, "Generation", title, **layout)
