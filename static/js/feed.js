@@ -9,6 +9,8 @@ const RETRY_PAUSE = 3000;
 const followers = new WeakMap();
 
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+/** Let the browser paint and answer clicks between one chart and the next. */
+export const breathe = () => sleep(0);
 
 function find(root, attribute, name) {
   const selector = `[data-${attribute}="${CSS.escape(name)}"]`;
@@ -27,7 +29,7 @@ export async function show(root, { fragments = {}, figures = {} }) {
     const card = find(root, "chart", name);
     if (!card) continue;
     await draw(card, figure);
-    await sleep(0); // Lets the browser paint and answer clicks between one chart and the next.
+    await breathe();
   }
 }
 
@@ -35,16 +37,16 @@ export async function show(root, { fragments = {}, figures = {} }) {
 export async function ask(address, cursor = "") {
   const url = new URL(address, location.href);
   if (cursor) url.searchParams.set("cursor", cursor);
-  const response = await fetch(url, { cache: "no-store" }).catch(() => null);
+  const response = await fetch(url).catch(() => null);
   if (response?.redirected || [403, 404].includes(response?.status)) return { gone: true };
   return response?.ok ? response.json().catch(() => null) : null;
 }
 
 /** Poll until the feed has no more to say. A page can act `before` and `after` each answer is shown. */
-export async function follow(root, { before, after } = {}) {
+export async function follow(root, { before, after, firstPause = FIRST_PAUSE } = {}) {
   const me = Symbol();
   const longestPause = Number(root.dataset.interval ?? 1000);
-  let [cursor, pause] = ["", FIRST_PAUSE];
+  let [cursor, pause] = ["", firstPause];
   followers.set(root, me);
   if (root.querySelector(".plot")) loadPlotly();
   while (root.isConnected) {

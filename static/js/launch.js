@@ -1,5 +1,6 @@
 // The launch form asks the server for itself after each change, so that the task's options, the
 // defaults, the errors and the estimate all come from the one place that knows them.
+import { loadPlotly } from "./charts.js";
 import { morph } from "./morph.js";
 
 const TYPING_PAUSE = 400; // ms
@@ -49,3 +50,5 @@ form.addEventListener("click", ({ target }) => {
   preview();
 });
 form.addEventListener("submit", remember);
+// The next page needs Plotly at once, and a browser compiles it just once: let that be while people read.
+addEventListener("load", () => setTimeout(loadPlotly));

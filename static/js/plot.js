@@ -2,6 +2,7 @@
 
 const CONFIG = { responsive: true, displayModeBar: false, showSendToCloud: false };
 const TOKEN = /^var\((--[\w-]+)\)(?:\/([\d.]+))?$/;
+const POINTS = new Set(["x", "y", "z", "customdata"]); // long, and never colours
 const FONT_SIZE = 0.82 * parseFloat(getComputedStyle(document.documentElement).fontSize);
 const AXIS = {
   gridcolor: "var(--line)",
@@ -48,6 +49,7 @@ export function colour(token, opacity = 1) {
 
 /** A copy of `value` with each "var(--token)" or "var(--token)/opacity" turned into a colour. */
 function themed(value, known = {}, key = "") {
+  if (POINTS.has(key) && Array.isArray(value)) return value;
   if (Array.isArray(value)) return value.map((item) => themed(item, known, key));
   if (value?.constructor === Object) {
     const entries = Object.entries(value).map(([name, item]) => [name, themed(item, known, name)]);

@@ -110,3 +110,23 @@ def test_a_newcomer_explores_an_evolved_pole_balancer(page, check_accessibility)
     check_accessibility(page)
     page.goto("/")
     expect(page.locator(".portrait").first).to_contain_text("long pole angle")
+
+
+def test_a_finished_run_is_asked_for_once_and_again_on_coming_back(page, lab):
+    experiment = lab.launch({"task": "xor"})
+    lab.wait(experiment)
+    requests = "performance.getEntriesByType('resource').filter(r => r.name.endsWith('/feed'))"
+
+    for arrive in (lambda: page.goto(f"/experiments/{experiment}"), page.go_back):
+        page.goto("/experiments")
+        arrive()
+        page.wait_for_selector("[data-chart=surface] .js-plotly-plot")
+        [request] = page.evaluate(f"{requests}.map(r => r.toJSON())")
+        assert request["initiatorType"] == "link"
+        assert request["transferSize"] > 0
+
+
+def test_plotly_is_ready_before_a_launch(page):
+    page.goto("/launch")
+
+    wait_for(lambda: page.evaluate("'Plotly' in window"), 30)

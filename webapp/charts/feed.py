@@ -30,4 +30,5 @@ def feed_response(
     for the page's own script.
     """
     answer = {"figures": figures or {}, "fragments": fragments or {}, "live": live}
-    return HttpResponse(to_json({**answer, "cursor": cursor, **more}), "application/json")
+    content = to_json({**answer, "cursor": cursor, **more})
+    return HttpResponse(content, "application/json", headers={"Cache-Control": "no-store"})

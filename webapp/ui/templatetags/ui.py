@@ -4,13 +4,15 @@ import math
 from datetime import datetime
 
 from django import template
+from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.timesince import timesince
 
 from webapp.ui.glossary import GLOSSARY
 from webapp.ui.icons import ICONS
+from webapp.ui.modules import imported_by
 
 register = template.Library()
 
@@ -22,6 +24,14 @@ def icon(name: str) -> str:
     return format_html(
         '<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d="{}"/></svg>', ICONS[name]
     )
+
+
+@register.simple_tag
+def module(path: str) -> str:
+    """A script of ours, with all its imports fetched at once: `{% module "js/lab.js" %}`."""
+    imports = [[static(each)] for each in imported_by(path)]
+    preloads = format_html_join("", '<link rel="modulepreload" href="{}">', imports)
+    return format_html('<script type="module" src="{}"></script>{}', static(path), preloads)
 
 
 @register.simple_tag
