@@ -192,3 +192,12 @@ def test_runs_are_listed_by_state_and_sorted(browser, decided):
     url = reverse("run-list", args=[decided.pk])
     runs = browser.get(url, {"state": "solved", "sort": "-evaluations"}).context["page"]
     assert [run.evaluations for run in runs] == [950, *range(900, 0, -100)]
+
+
+def test_tables_that_came_with_the_page_are_not_worked_out_again(browser, decided, monkeypatch):
+    assert "summary" in feed(browser, decided, rendered="an earlier state")["fragments"]
+    monkeypatch.delattr(update.Report, "fragments")
+
+    answer = feed(browser, decided, rendered=update.state_of(decided))
+
+    assert "share-solved" in answer["figures"]

@@ -58,26 +58,35 @@ def update_since(seen: str, experiment: Experiment, query: QueryDict) -> Update 
         update = shared(
             ("experiment", experiment.pk, experiment.created_at, choices),
             seconds_between(experiment),
-            lambda: _work_out(experiment, query, state_of(experiment), whole=True),
+            lambda: _work_out(experiment, query, state_of(experiment)),
         )
         return None if update.state == seen else update
     state = state_of(experiment)
     if state == seen:
         return None
-    return _work_out(experiment, query, state, whole=ended(state) != ended(seen))
+    whole = ended(state) != ended(seen)
+    has_tables = state == (seen or query.get("rendered"))
+    return _work_out(experiment, query, state, charts=whole, tables=whole and not has_tables)
 
 
 def ended(state: str) -> str:
     return state.partition(":")[0]
 
 
-def _work_out(experiment: Experiment, query: QueryDict, state: str, *, whole: bool) -> Update:
+def _work_out(
+    experiment: Experiment,
+    query: QueryDict,
+    state: str,
+    *,
+    charts: bool = True,
+    tables: bool = True,
+) -> Update:
     report = Report([experiment], query)
     context = progress_context(experiment, report)
     return Update(
         state,
         progress=render_to_string("experiments/results/progress.html", context),
         tests=context["tests"],
-        tables=report.fragments() if whole else {},
-        figures=report.figures() if whole else {"fitness-curves": report.fitness_curves()},
+        tables=report.fragments() if tables else {},
+        figures=report.figures() if charts else {"fitness-curves": report.fitness_curves()},
     )
