@@ -32,6 +32,10 @@ TONES = (ORDINARY.colour, "var(--species-second)", "var(--species-third)")
 MOST_LOST = 40
 MOST_LOST_BETWEEN_SAMPLES = 15
 
+# Each border is an element of the page. With more, gaps part the species, though these fade where
+# a stripe slants.
+MOST_BORDERS = 300
+PIXEL = 0.2  # percent of the picture's usual width
 OVERLAP = 0.003  # of the picture's height: most of a pixel
 
 type Point = tuple[float, float]
@@ -104,15 +108,17 @@ def species_figure(rows: np.ndarray, fitness: np.ndarray, minimise: bool) -> Fig
     by_species = list(species_patches(rows, fitness, minimise).values())
     patches = list(chain(*by_species))
     span = [rows["generation"][-1], rows["generation"][0] - 1]
-    # The more stripes there are, the finer the gaps must be to leave the shades visible.
-    seams = Seams(float(np.clip(140 / len(rows), 0.04, 0.18)), OVERLAP * float(span[0] - span[1]))
+    # The more stripes there are, the finer the partings must be to leave the shades visible.
+    width = float(np.clip(700 / len(rows), 0.2, 0.9))
+    bordered = patches if len(patches) <= MOST_BORDERS else []
+    seams = Seams(0 if bordered else PIXEL * width, OVERLAP * float(span[0] - span[1]))
     traces = [
         _fill(ORDINARY, chain(*by_species[turn :: len(TONES)]), tone, seams)
         | {"showlegend": not turn}
         for turn, tone in enumerate(TONES)
     ]
     traces += [_fill(shade, patches, shade.colour, seams) for shade in (BRIGHT, BRIGHTEST)]
-    traces += [_wedges(patches), _hover(rows)]
+    traces += [_wedges(patches), _borders(bordered, width), _hover(rows)]
     return figure(
         traces,
         "Share of the population",
@@ -156,17 +162,19 @@ def _outline(patch: Patch, seams: Seams) -> list[Point]:
 
 
 def _area(points: list[Point], shade: Shade, colour: str, edge: dict[str, object]) -> Trace:
+    edge = edge | {"simplify": False}
+    return _path(points, name=shade.name, fill="toself", fillcolor=colour, line=edge)
+
+
+def _borders(patches: Iterable[Patch], width: float) -> Trace:
+    borders = [[(right, y) for y, _, right in patch.edges] for patch in patches]
+    points = [point for border in borders for point in (*border, BREAK)]
+    return _path(points, line={"color": "var(--surface)", "width": width}, showlegend=False)
+
+
+def _path(points: list[Point], **style: object) -> Trace:
     x, y = np.array(points or [BREAK]).T.round(3)  # Without a point, it would leave the legend.
-    return {
-        "x": x,
-        "y": y,
-        "name": shade.name,
-        "mode": "lines",
-        "line": edge | {"simplify": False},
-        "fill": "toself",
-        "fillcolor": colour,
-        "hoverinfo": "skip",
-    }
+    return {"x": x, "y": y, "mode": "lines", "hoverinfo": "skip", **style}
 
 
 def _hover(rows: np.ndarray) -> Trace:

@@ -85,3 +85,12 @@ def test_each_shade_is_one_path_that_covers_just_its_species():
         [(x, y)] = [(trace["x"], trace["y"]) for trace in traces if trace.get("name") == shade.name]
         area = abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2  # NaN if the path has a break
         assert area == pytest.approx(10 * share, rel=0.01)
+
+
+@pytest.mark.parametrize(("species", "borders"), [(20, 20), (1000, 0)])
+def test_only_a_simple_picture_has_a_line_for_each_border(species, borders):
+    rows = np.array([(1, number, 1, 10, 0.0) for number in range(species)], SPECIES)
+
+    *_, lines, _ = species_figure(rows, MEAN_10_DEVIATION_2, False)["data"]
+
+    assert np.isfinite(lines["x"]).sum() == 2 * borders
