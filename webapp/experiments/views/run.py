@@ -122,7 +122,7 @@ def _fragments(request: HttpRequest, run: Run, cursor: Cursor) -> tuple[dict[str
     if stage != cursor.stage:
         context |= _relatives(request, run) | {"settings": _described(run)}
         parts += ["head", "task_panels", "settings"]
-    fragments = {
+    fragments: dict[str, str] = {
         part: render_to_string(f"experiments/run/{part}.html", context, request) for part in parts
     }
     return fragments, cursor._replace(stage=stage)
