@@ -122,7 +122,7 @@ def _fragments(request: HttpRequest, run: Run, cursor: Cursor) -> tuple[dict[str
     if stage != cursor.stage:
         context |= _relatives(request, run) | {"settings": _described(run)}
         parts += ["head", "task_panels", "settings"]
-    fragments = {
+    fragments: dict[str, str] = {
         part: render_to_string(f"experiments/run/{part}.html", context, request) for part in parts
     }
     return fragments, cursor._replace(stage=stage)
@@ -139,7 +139,7 @@ def _species(run: Run) -> SpeciesNews:
     context = {
         "run": run,
         "champion": champion and champion.load(),
-        "species": run.species.order_by("-last_generation", "number")[:MOST_SPECIES],
+        "species": samples.latest_species(run, MOST_SPECIES),
         "species_count": run.species.count(),
     }
     table = render_to_string("experiments/run/species_table.html", context)
