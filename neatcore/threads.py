@@ -1,7 +1,7 @@
 """Spreading one run's kernels over threads."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
@@ -12,20 +12,17 @@ def _pool(workers: int, process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(workers, thread_name_prefix="neatcore")
 
 
-def spread(work: Callable[[int], None], parts: int) -> None:
-    """Call `work(0)` to `work(parts - 1)` at the same time."""
-    others = [_pool(parts - 1, os.getpid()).submit(work, part) for part in range(1, parts)]
-    work(0)
-    for other in others:
-        other.result()
-
-
-def share_out(work: Callable[[int, int], None], pieces: int, threads: int) -> None:
+def share_out[Piece](
+    work: Callable[[Piece, int], None], pieces: Iterable[Piece], threads: int
+) -> None:
     """Call `work(piece, thread)` for each piece. A thread takes the next as soon as it is free."""
-    left = iter(range(pieces))
+    left = iter(list(pieces))
 
     def take(thread: int) -> None:
         for piece in left:
             work(piece, thread)
 
-    spread(take, threads)
+    others = [_pool(threads - 1, os.getpid()).submit(take, each) for each in range(1, threads)]
+    take(0)
+    for other in others:
+        other.result()

@@ -9,7 +9,7 @@ from neatcore.network.lockstep import Circuit, new_circuit, output_of, step_circ
 from neatcore.network.program import Programs
 from neatcore.simd import WIDTH, load, store
 from neatcore.tasks.cart_physics import FORCE, move_carts, new_carts
-from neatcore.threads import spread
+from neatcore.threads import share_out
 
 TRACK_LIMIT, MOST_FORCE = 2.4, 10.0
 CALM_STEPS = 100
@@ -66,12 +66,12 @@ def play(
     episodes = Episodes(network, starts, limit, np.empty(count, np.int64), np.empty(count))
     parts = max(1, min(threads, count // 32))
 
-    def work(part: int) -> None:
+    def work(part: int, thread: int) -> None:
         lanes = min(count + -count % WIDTH, _LANES)
         track = _Track(new_circuit(lanes, programs), new_carts(lanes), np.empty(lanes, _LOG))
         _play(rig, programs, episodes, part, parts, track)
 
-    spread(work, parts)
+    share_out(work, range(parts), parts)
     return episodes
 
 

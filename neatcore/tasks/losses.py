@@ -148,16 +148,21 @@ def add_losses(
     blocks: Blocks,
     kind: int,
     desk: Desk,
-    loss: np.ndarray,
-    wrong: np.ndarray,
+    shares: tuple[int, int],
+    networks: tuple[int, int],
+    sums: np.ndarray,
 ) -> None:
-    """Add to each network's `loss` and count of `wrong` answers, from network `first` on."""
-    for block in range(len(blocks.weights)):
-        _load(blocks, block, desk)
-        for offset in range(len(loss)):
-            more, errors = _block_loss(programs, first + offset, blocks, block, kind, desk)
-            loss[offset] += more
-            wrong[offset] += errors
+    """For a span of equal shares of the blocks and a span of networks, counted from `first`, add
+    the loss and the count of wrong answers to sums[share, network].
+    """
+    count = len(blocks.weights)
+    for share in range(shares[0], shares[1]):
+        for block in range(count * share // len(sums), count * (share + 1) // len(sums)):
+            _load(blocks, block, desk)
+            for network in range(networks[0], networks[1]):
+                loss, wrong = _block_loss(programs, first + network, blocks, block, kind, desk)
+                sums[share, network, 0] += loss
+                sums[share, network, 1] += wrong
 
 
 @helper
@@ -184,7 +189,7 @@ def add_gradient(
     shares: tuple[int, int],
     sums: np.ndarray,
 ) -> None:
-    """For a range of equal shares of the blocks, add one network's SQUARED or LOG gradient to
+    """For a span of equal shares of the blocks, add one network's SQUARED or LOG gradient to
     sums[share], and that loss to its last place.
     """
     count = len(blocks.weights)

@@ -1,6 +1,7 @@
 """Learning from a table of examples."""
 
 import math
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -10,14 +11,14 @@ from neatcore.network.network import Network, Networks
 from neatcore.network.program import Programs
 from neatcore.tasks import losses
 from neatcore.tasks.base import Assessment, Scores, Task, Verdict
-from neatcore.threads import share_out, spread
+from neatcore.threads import share_out
 from neatcore.traits import Traits
 
 _LEAST_VARIANCE = 0.01
 _MERGE_LIMIT = 100_000  # cells; sorting a larger table to find equal rows rarely pays
 _WORTH_A_THREAD = 2_000_000  # links times rows
 _SHARES = 24
-_PIECES_PER_THREAD = 2
+_PIECES_PER_THREAD = 12  # so that a slower core takes fewer
 
 
 class Rows(NamedTuple):
@@ -32,6 +33,17 @@ def _distinct(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     rows = rows[np.lexsort(rows.T[::-1])]
     edges = np.flatnonzero(np.r_[True, (rows[1:] != rows[:-1]).any(axis=1), True])
     return rows[edges[:-1]], np.diff(edges)
+
+
+def _shares(blocks: losses.Blocks) -> int:
+    """Each share of the blocks has its own sums, so the total does not depend on the threads."""
+    return min(len(blocks.weights), _SHARES)
+
+
+def _spans(count: int, most: int) -> list[tuple[int, int]]:
+    """At most `most` equal spans that cover range(count)."""
+    parts = min(count, most)
+    return [(count * part // parts, count * (part + 1) // parts) for part in range(parts)]
 
 
 class SupervisedTask(Task):
@@ -83,16 +95,18 @@ class SupervisedTask(Task):
         return max(1, min(self.context.threads, worth))
 
     def _score(self, programs: Programs, networks: range, blocks: losses.Blocks) -> Scores:
-        threads = min(self._threads_for(programs, blocks), len(networks))
-        pieces = 1 if threads == 1 else min(_PIECES_PER_THREAD * threads, len(networks))
-        loss, wrong, examples = np.zeros(len(networks)), np.zeros(len(networks)), blocks.examples
+        threads, shares = self._threads_for(programs, blocks), _shares(blocks)
+        sums = np.zeros((shares, len(networks), 2))
 
-        def score(piece: int, thread: int) -> None:
-            mine = slice(len(networks) * piece // pieces, len(networks) * (piece + 1) // pieces)
-            desk, first = self._desk(programs.slots, blocks, thread), networks[mine.start]
-            losses.add_losses(programs, first, blocks, self._kind, desk, loss[mine], wrong[mine])
+        def score(piece: tuple[tuple[int, int], tuple[int, int]], thread: int) -> None:
+            desk = self._desk(programs.slots, blocks, thread)
+            losses.add_losses(programs, networks.start, blocks, self._kind, desk, *piece, sums)
 
-        share_out(score, pieces, threads)
+        # By rows first, so that the table is read from memory once.
+        pieces = 1 if threads == 1 else _PIECES_PER_THREAD * threads
+        by_rows, by_networks = _spans(shares, pieces), _spans(len(networks), -(-pieces // shares))
+        share_out(score, product(by_rows, by_networks), threads)
+        (loss, wrong), examples = sums.sum(axis=0).T, blocks.examples
         if self._kind == losses.ABSOLUTE:
             return Scores((examples * len(self.interface.outputs) - loss) ** 2, wrong == 0)
         mean = loss / examples
@@ -110,17 +124,15 @@ class SupervisedTask(Task):
         """Of the loss summed over the training rows; squared error stands in for absolute."""
         programs, blocks = network.programs, self._training
         kind = losses.LOG if self._kind == losses.LOG else losses.SQUARED
-        # Each share of the blocks has its own sum, so the total does not depend on the threads.
-        shares = min(len(blocks.weights), _SHARES)
-        parts = min(self._threads_for(programs, blocks), shares)
+        shares = _shares(blocks)
+        threads = min(self._threads_for(programs, blocks), shares)
         sums = np.zeros((shares, len(network.edges) + 1))
 
-        def add_part(part: int) -> None:
-            desk = self._desk(programs.slots, blocks, part)
-            mine = shares * part // parts, shares * (part + 1) // parts
-            losses.add_gradient(programs, network.index, blocks, kind, desk, mine, sums)
+        def add(span: tuple[int, int], thread: int) -> None:
+            desk = self._desk(programs.slots, blocks, thread)
+            losses.add_gradient(programs, network.index, blocks, kind, desk, span, sums)
 
-        spread(add_part, parts)
+        share_out(add, _spans(shares, threads), threads)
         total = sums.sum(axis=0)
         loss, gradient = float(total[-1]), total[:-1]
         if self._kind != losses.SQUARED:

@@ -110,7 +110,10 @@ def test_the_test_score_is_accuracy_or_r_squared_on_the_held_out_rows(kind):
     assert task.assess(network, 0).test_score == pytest.approx(expected)
 
 
-def test_scores_are_the_same_on_any_number_of_threads(monkeypatch):
+@pytest.mark.parametrize("width", [32, 256, 512], ids=["ten blocks", "two", "one"])
+def test_scores_are_the_same_on_any_number_of_threads(monkeypatch, width):
+    monkeypatch.setattr(supervised.losses, "_MOST_WIDTH", width)
+    monkeypatch.setattr(supervised, "_SHARES", 4)
     monkeypatch.setattr(supervised, "_WORTH_A_THREAD", 1)
     kind = "three labels, unbounded"
     one, three = (table(kind, threads).evaluate(networks_for(kind), 0) for threads in (1, 3))
