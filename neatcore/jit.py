@@ -62,7 +62,7 @@ def expanded[Function: Callable[..., Any]](function: Function) -> Function:
 
 def vectorised[Function: Callable[..., Any]](function: Function) -> Function:
     """A helper whose loops may reorder sums and fuse multiplications to use vector units."""
-    return _internal(function, fastmath={"reassoc", "contract", "nsz"}, forceinline=True)
+    return _internal(function, fastmath={"reassoc", "contract", "nsz"})
 
 
 def _internal[Function: Callable[..., Any]](function: Function, **options: Any) -> Function:

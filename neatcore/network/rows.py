@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from neatcore.activations import GAUSS, RELU, SIGMOID, SIGMOID_SLOPE, TANH
-from neatcore.jit import fma, inlined, vectorised
+from neatcore.jit import fma, helper, inlined, vectorised
 from neatcore.network.fastmath import exp32, f32, tanh32
 from neatcore.network.program import NEVER, Programs
 
@@ -38,7 +38,7 @@ def _sum_inputs(neuron: Any, edges: np.ndarray, values: np.ndarray, total: np.nd
                 total[row] += wa * a[row] + wb * b[row] + wc * c[row] + wd * d[row]
 
 
-@inlined
+@helper
 def _activate(activation: int, total: np.ndarray, value: np.ndarray) -> None:
     if activation <= TANH:
         # The logistic function is (tanh(x / 2) + 1) / 2.
@@ -54,7 +54,7 @@ def _activate(activation: int, total: np.ndarray, value: np.ndarray) -> None:
             value[row] = floor if total[row] < floor else total[row]
 
 
-@inlined
+@helper
 def forward_rows(programs: Programs, index: int, values: np.ndarray, total: np.ndarray) -> None:
     """Fill the neurons' `values` from the sensors'. `total` is one row of scratch."""
     for place in range(programs.start[index + 1] - programs.start[index]):
