@@ -67,10 +67,8 @@ def _operator(symbol: Any, result: Any, emit: Callable[..., Any]) -> None:
     @lower_builtin(symbol, Vector, types.Number)
     @lower_builtin(symbol, types.Number, Vector)
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        both, given = (
-            _widest(types.float64, *signature.args),
-            zip(values, signature.args, strict=True),
-        )
+        both = _widest(types.float64, *signature.args)
+        given = zip(values, signature.args, strict=True)
         return emit(builder, *(_as(both, *each, context, builder) for each in given))
 
 
@@ -135,9 +133,8 @@ def load(_: Any, array: Any, at: Any, width: Any) -> Any:
     vector = Vector(types.float64, width.literal_value)
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(
-            _pointer(context, builder, array, values[0], values[1], vector), align=8
-        )
+        pointer = _pointer(context, builder, array, values[0], values[1], vector)
+        return builder.load(pointer, align=8)
 
     return vector(array, types.intp, width), generate
 
@@ -161,9 +158,10 @@ def gather(_: Any, array: Any, indices: Any, at: Any) -> Any:
 
 @_intrinsic
 def store(_: Any, array: Any, at: Any, vector: Any) -> Any:
+    """The reverse of `load`."""
+
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        builder.store(
-            values[2], _pointer(context, builder, array, values[0], values[1], vector), align=8
-        )
+        pointer = _pointer(context, builder, array, values[0], values[1], vector)
+        builder.store(values[2], pointer, align=8)
 
     return types.void(array, types.intp, vector), generate

@@ -39,6 +39,17 @@ def test_there_is_no_best_before_the_first_generation():
 
 
 @pytest.mark.parametrize("minimise", [False, True])
+@pytest.mark.parametrize("values", [[-1, 0.0, -0.0, 2], [1, 2, np.nan, np.inf, -np.inf], [np.nan]])
+def test_ties_keep_their_order_of_birth(minimise, values):
+    search = small(minimise=minimise, population_size=500, speciation=False)
+    fitness = np.random.default_rng(0).choice(values, 500)
+    search.ask()
+    search.tell(fitness)
+    loss = np.where(np.isfinite(fitness), fitness if minimise else -fitness, np.inf)
+    assert search.ranking.ranked.tolist() == loss.argsort(kind="stable").tolist()
+
+
+@pytest.mark.parametrize("minimise", [False, True])
 def test_non_finite_fitness_ranks_last_and_is_counted(minimise):
     search = small(minimise=minimise, survival_fraction=0, add_node_rate=0, weight_mutation_rate=0)
     search.ask()
