@@ -67,8 +67,9 @@ def play(
     parts = max(1, min(threads, count // 32))
 
     def work(part: int, thread: int) -> None:
-        lanes = min(count + -count % WIDTH, _LANES)
-        track = _Track(new_circuit(lanes, programs), new_carts(lanes), np.empty(lanes, _LOG))
+        carts = new_carts(min(count, _LANES))
+        lanes = carts.shape[1]
+        track = _Track(new_circuit(lanes, programs), carts, np.empty(lanes, _LOG))
         _play(rig, programs, episodes, part, parts, track)
 
     share_out(work, range(parts), parts)

@@ -102,7 +102,8 @@ class DoublePoleNoVelocity(DoublePole):
 
     def _generalisation(self, network: Network) -> int:
         """The last count is kept, since the network that passes the test is assessed next."""
-        if self._counted[0] != network.fingerprint:
+        fingerprint = network.fingerprint
+        if self._counted[0] != fingerprint:
             steps = self.steps_from(network, GENERALISATION_STARTS, SHORT_STEPS)
-            self._counted = network.fingerprint, int((steps == SHORT_STEPS).sum())
+            self._counted = fingerprint, int((steps == SHORT_STEPS).sum())
         return self._counted[1]

@@ -141,6 +141,12 @@ def _block_loss(
     return _distance(desk.outputs, targets, weights, kind == SQUARED)
 
 
+@inlined
+def _blocks_of(blocks: Blocks, share: int, shares: int) -> range:
+    count = len(blocks.weights)
+    return range(count * share // shares, count * (share + 1) // shares)
+
+
 @frequent
 def add_losses(
     programs: Programs,
@@ -155,9 +161,8 @@ def add_losses(
     """For a span of equal shares of the blocks and a span of networks, counted from `first`, add
     the loss and the count of wrong answers to sums[share, network].
     """
-    count = len(blocks.weights)
     for share in range(shares[0], shares[1]):
-        for block in range(count * share // len(sums), count * (share + 1) // len(sums)):
+        for block in _blocks_of(blocks, share, len(sums)):
             _load(blocks, block, desk)
             for network in range(networks[0], networks[1]):
                 loss, wrong = _block_loss(programs, first + network, blocks, block, kind, desk)
@@ -192,9 +197,8 @@ def add_gradient(
     """For a span of equal shares of the blocks, add one network's SQUARED or LOG gradient to
     sums[share], and that loss to its last place.
     """
-    count = len(blocks.weights)
     for share in range(shares[0], shares[1]):
-        for block in range(count * share // len(sums), count * (share + 1) // len(sums)):
+        for block in _blocks_of(blocks, share, len(sums)):
             _load(blocks, block, desk)
             sums[share, -1] += _block_loss(programs, index, blocks, block, kind, desk)[0]
             _backward(programs, index, desk, sums[share])

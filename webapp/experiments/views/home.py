@@ -89,9 +89,8 @@ def home_feed(request: HttpRequest) -> HttpResponse:
 
 def _shown(request: HttpRequest) -> Shown:
     active = list(readable(Experiment.objects.active(), request.user).values_list("pk", flat=True))
-    ids = readable(Experiment, request.user).values_list("pk", flat=True)
-    newest = ids[: len(active) + MOST_RECENT]
-    return Shown(active, [pk for pk in newest if pk not in active][:MOST_RECENT])
+    others = readable(Experiment, request.user).exclude(pk__in=active)
+    return Shown(active, list(others.values_list("pk", flat=True)[:MOST_RECENT]))
 
 
 def _personal(request: HttpRequest) -> dict[str, Any]:
@@ -100,12 +99,8 @@ def _personal(request: HttpRequest) -> dict[str, Any]:
 
 def _board(shown: Shown) -> dict[str, Any]:
     """The part of the page that is the same for all who are shown these experiments."""
-    context = _activity(shown)
-    return {
-        "activity": render_to_string("experiments/home/activity.html", context),
-        "is_empty": not any(shown),
-        "recent_count": len(shown.recent),
-    }
+    activity = render_to_string("experiments/home/activity.html", _activity(shown))
+    return {"activity": activity, "shown": shown}
 
 
 def _activity(shown: Shown) -> dict[str, Any]:

@@ -83,8 +83,7 @@ def task_of(run: Run) -> type[Task]:
 @require_safe
 def run_page(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_run(request, pk)
-    context = _context(run) | _relatives(request, run) | {"settings": _described(run)}
-    return render(request, "experiments/run.html", context)
+    return render(request, "experiments/run.html", _context(run) | _lasting(request, run))
 
 
 @require_safe
@@ -120,7 +119,7 @@ def _fragments(request: HttpRequest, run: Run, cursor: Cursor) -> tuple[dict[str
     """The run's figures and, if it has reached another stage, all that depends on that."""
     context, parts, stage = _context(run), ["summary"], _stage(run)
     if stage != cursor.stage:
-        context |= _relatives(request, run) | {"settings": _described(run)}
+        context |= _lasting(request, run)
         parts += ["head", "task_panels", "settings"]
     fragments: dict[str, str] = {
         part: render_to_string(f"experiments/run/{part}.html", context, request) for part in parts
@@ -184,13 +183,15 @@ def _stage(run: Run) -> int:
     return 1 + 2 * Status.values.index(run.status) + bool(run.generations)
 
 
-def _relatives(request: HttpRequest, run: Run) -> dict[str, Any]:
+def _lasting(request: HttpRequest, run: Run) -> dict[str, Any]:
+    """The run's relatives and settings, which a poll need not send again."""
     # With ORDER BY and LIMIT, PostgreSQL would walk every run of the lab in search of a sibling.
     siblings = run.experiment.runs.aggregate(
         previous=Max("pk", filter=Q(pk__lt=run.pk)), next=Min("pk", filter=Q(pk__gt=run.pk))
     )
     return siblings | {
         "parent": run.parent_id and readable(Run, request.user).filter(pk=run.parent_id).first(),
+        "settings": _described(run),
     }
 
 
