@@ -16,7 +16,7 @@ from webapp.charts.feed import to_json
 from webapp.downloads.results import StoredResults, latest_champions
 from webapp.experiments.models import Run
 from webapp.experiments.results.report import Report
-from webapp.site.plotly_js import script
+from webapp.charts.bundle import script
 
 _STYLES = ("tokens", "base", "components", "forms", "results", "offline-report")
 _SCRIPTS = ("plot", "charts", "offline-report")
@@ -39,7 +39,7 @@ def report_html(results: StoredResults) -> str:
         "champions": list(_best_champions(report)),
         "figures": json.loads(to_json(report.figures())),
         "style": "".join(_static(f"css/{name}.css") for name in _STYLES),
-        "plotly": script().decode(),
+        "plotly": script(),
         # Joined into one module, since a page opened from a file may not import others.
         "script": re.sub(r"^import .*\n", "", modules, flags=re.MULTILINE),
     }
