@@ -58,7 +58,7 @@ def surface_figure(champion: neatcore.Champion, sensors: np.ndarray, targets: np
             traces.append(_examples(own, f"Should be {name}", marker, len(points)))
     else:
         answers = outputs[..., 0] * interface.answer.scale[0] + interface.answer.offset[0]
-        look = {"z": answers, "colorscale": "Viridis", "showscale": True, "zsmooth": "best"}
+        look = {"z": answers, "colorscale": "Viridis", "showscale": True, "zsmooth": "fast"}
         traces = [plane | look, _examples(points, "Examples", {"color": MUTED}, len(points))]
     return figure(
         traces,
@@ -77,7 +77,7 @@ def _classes(outputs: np.ndarray, labels: list[Any], threshold: float) -> Trace:
         return {
             "z": outputs[..., 0].round(4),
             "zmid": threshold,
-            "zsmooth": "best",
+            "zsmooth": "fast",
             "colorscale": list(zip([0, 0.5, 1], ends, strict=True)),
             "hovertemplate": "Output %{z:.3f}<extra></extra>",
         }

@@ -12,11 +12,11 @@ from django.template.loader import render_to_string
 
 from neatcore import __version__
 from neatcore.exports.svg import to_svg
+from webapp.charts.bundle import script
 from webapp.charts.feed import to_json
 from webapp.downloads.results import StoredResults, latest_champions
 from webapp.experiments.models import Run
 from webapp.experiments.results.report import Report
-from webapp.charts.bundle import script
 
 _STYLES = ("tokens", "base", "components", "forms", "results", "offline-report")
 _SCRIPTS = ("plot", "charts", "offline-report")

@@ -46,7 +46,7 @@ def curves(run: Run, after: int, most: int) -> np.ndarray:
 
 def _read(run: Run, columns: np.dtype, **chosen: Any) -> np.ndarray:
     rows = run.history.filter(**chosen).values_list(*columns.names or ())
-    return np.fromiter(rows.iterator(), columns)
+    return np.fromiter(rows, columns)
 
 
 def _telling(run: Run, after: int, most: int) -> list[int]:

@@ -18,7 +18,7 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from webapp.accounts.limits import running_caps
-from webapp.experiments.models import Experiment, Run, Status
+from webapp.experiments.models import WAITING, Experiment, Run, Status
 from webapp.workers.models import Usage, Worker
 
 logger = logging.getLogger(__name__)
@@ -151,7 +151,7 @@ def queue_position(run: Run) -> int | None:
 
 
 def _waiting_runs() -> QuerySet[Run]:
-    return Run.objects.filter(status=Status.QUEUED, sent_at=None).order_by()
+    return Run.objects.filter(**WAITING).order_by()
 
 
 def _faded(seconds: float, measured_at: datetime) -> float:

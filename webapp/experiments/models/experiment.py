@@ -1,7 +1,8 @@
 """What a user launches: one task, one or more variants, repeated over seeds and folds."""
 
 from collections import Counter
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from typing import Any
 
 from django.db import models
@@ -12,7 +13,7 @@ from django.urls import reverse
 import neatcore
 from webapp.accounts.models import Owned
 from webapp.experiments.models.run import Run
-from webapp.experiments.models.status import ACTIVE, PRECEDENCE, Status, overall_status
+from webapp.experiments.models.status import ACTIVE, PRECEDENCE, WAITING, Status, overall_status
 
 
 def _runs(**conditions: Any) -> models.QuerySet[Run]:
@@ -24,8 +25,12 @@ def _count_runs(**conditions: Any) -> Subquery:
     return Subquery(_runs(**conditions).values(all=Value(1)).annotate(n=Count("*")).values("n"))
 
 
-def _has_a_run(condition: str) -> Q:
+def _has_a_run(**constants: Status | None) -> Q:
     """Hop along the index from one experiment to the next: DISTINCT would read each waiting run."""
+    condition = " AND ".join(
+        f"{column} = '{value}'" if value else f"{column} IS NULL"
+        for column, value in constants.items()
+    )
     first = f"SELECT min(experiment_id) FROM {Run._meta.db_table} WHERE {condition}"
     hops = f"""
         WITH RECURSIVE found (experiment) AS (
@@ -51,11 +56,10 @@ class ExperimentQuerySet(models.QuerySet["Experiment"]):
         return self.annotate(status=Case(*cases, default=Value(Status.FINISHED.value)))
 
     def active(self) -> ExperimentQuerySet:
-        return self.filter(_has_a_run("status = 'queued'") | _has_a_run("status = 'running'"))
+        return self.filter(reduce(or_, (_has_a_run(status=status) for status in ACTIVE)))
 
     def waiting(self) -> ExperimentQuerySet:
-        """Those with a queued run for which no message is in the broker."""
-        return self.filter(_has_a_run("status = 'queued' AND sent_at IS NULL"))
+        return self.filter(_has_a_run(**WAITING))
 
 
 class Experiment(Owned):

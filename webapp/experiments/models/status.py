@@ -17,6 +17,8 @@ class Status(models.TextChoices):
 # Those that will change without anybody's help, so a page keeps polling.
 ACTIVE = (Status.QUEUED, Status.RUNNING)
 UNFINISHED = (*ACTIVE, Status.PAUSED)
+WAITING = {"status": Status.QUEUED, "sent_at": None}
+"""The columns of a queued run for which no message is in the broker."""
 
 # An experiment has the first of these that any of its runs has. So it is "finished" even if some
 # runs crashed, which are counted apart, and "failed" only if no run did better.
