@@ -84,7 +84,7 @@ def evolve(
         result, champion = run.result(), run.champion
     return Evolved(
         champion=champion,
-        network=champion.network(),
+        network=run.network(),
         fitness=result.fitness,
         solved=result.solved,
         evaluations=result.evaluations,

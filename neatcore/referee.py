@@ -80,9 +80,9 @@ class Referee:
         """The best network that passed, or else the best species' champion that has improved."""
         ranking = self.search.ranking
         if scores.passed is not None:
-            if not np.count_nonzero(scores.passed):
-                return None
             if not scores.passed[best]:
+                if not np.count_nonzero(scores.passed):
+                    return None
                 best = int(np.where(scores.passed, ranking.merit, -np.inf).argmax())
             return best if scores.passed[best] and ranking.merit[best] > -np.inf else None
         for place in ranking.standing:
@@ -108,4 +108,4 @@ class Referee:
         self.champion = self.search.snapshot(index, self.solved, self.task.context.name)
         # A lucky score in training says little; a noisy champion carries its validation score.
         if self.task.traits.noisy and merit is not None:
-            self.champion = self.champion._replace(fitness=merit * self.search.sign)
+            self.champion.fitness = merit * self.search.sign

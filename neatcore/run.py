@@ -13,11 +13,13 @@ from numba.core.event import install_timer
 from neatcore import checkpoint
 from neatcore.champion import Champion
 from neatcore.checkpoint import CheckpointError
+from neatcore.evolution.logbook import Logbook
 from neatcore.evolution.search import Search
 from neatcore.features import measure_features
-from neatcore.genome.population import Genome, join
-from neatcore.history import GENERATION, SPECIES, History
+from neatcore.genome.population import Genome
+from neatcore.history import History
 from neatcore.kernel_cache import processor
+from neatcore.network.network import Network
 from neatcore.problems import SpecError, checked
 from neatcore.referee import Referee, Standing
 from neatcore.result import RunResult
@@ -62,7 +64,8 @@ class Run:
         )
         self._referee = Referee(self.task, self.search)
         self._totals = _Totals()
-        self._unreported: tuple[list[np.ndarray], list[np.ndarray], list[Snapshot]] = [], [], []
+        self._log = Logbook()
+        self._crowned: list[Snapshot] = []
 
     @property
     def generation(self) -> int:
@@ -101,6 +104,10 @@ class Run:
     def champion(self) -> Champion:
         return self._champion().champion()
 
+    def network(self) -> Network:
+        """The champion, as the task saw it."""
+        return self._champion().network()
+
     def _champion(self) -> Snapshot:
         if self._referee.champion is None:
             raise RuntimeError("The run has no champion before its first generation.")
@@ -119,8 +126,7 @@ class Run:
 
     def take_history(self) -> History:
         """The generations not yet handed over, such as those before an error in `advance`."""
-        (rows, species, snapshots), self._unreported = self._unreported, ([], [], [])
-        history = History(join(rows, GENERATION), join(species, SPECIES), snapshots)
+        history, self._crowned = History(*self._log.take(), self._crowned), []
         self._add_up(history.generations)
         return history
 
@@ -140,12 +146,9 @@ class Run:
         networks = self.search.ask(gradient, task.validation_cost)
         scores = self.task.evaluate(networks, self._seed(_EVALUATE))
         self.search.tell(scores.fitness)
-        rows, species, snapshots = self._unreported
         if snapshot := self._referee.judge(networks, scores, self._seed(_TEST)):
-            snapshots.append(snapshot)
-        row, living = self.search.describe()
-        rows.append(row)
-        species.append(living)
+            self._crowned.append(snapshot)
+        self.search.describe(self._log)
 
     def _seed(self, purpose: int) -> int:
         """Distinct for each generation and purpose, so no test meets an episode of training."""

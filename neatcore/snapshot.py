@@ -1,6 +1,7 @@
 """A genome set aside during a run, and its conversion to and from a `Champion`."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from neatcore.network.network import Network
 from neatcore.network.program import build_programs
 
 
-class Snapshot(NamedTuple):
+@dataclass
+class Snapshot:
     """A champion still in arrays: cheap enough to take at every improvement."""
 
     genome: Genome
@@ -29,6 +31,11 @@ class Snapshot(NamedTuple):
         return _network(self.genome, self.interface, self.recurrent)
 
     def champion(self) -> Champion:
+        """A copy, so that two holders of a recurrent one do not share its memory."""
+        return self._champion.model_copy()
+
+    @cached_property
+    def _champion(self) -> Champion:
         sensors, outputs = self.interface.sensors, self.interface.outputs
         nodes = [Node(id=slot, kind="input", name=name) for slot, name in enumerate(sensors)]
         nodes.append(Node(id=len(sensors), kind="bias", name="bias"))

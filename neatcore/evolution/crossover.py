@@ -3,10 +3,11 @@
 import numpy as np
 
 from neatcore.evolution.mutation import Breeder
-from neatcore.evolution.randomness import chance, two_uniforms
+from neatcore.evolution.randomness import ahead, chance, skip
 from neatcore.genome.editing import Draft, has_link, insert_node
 from neatcore.genome.order import closes_loop, connect
 from neatcore.jit import helper, inlined
+from neatcore.simd import where
 
 
 @inlined
@@ -19,6 +20,7 @@ def cross(draft: Draft, other: np.ndarray, breeder: Breeder) -> bool:
     averaging = chance(breeder.stream, breeder.rules.averaging_rate)
     alike = len(other) == draft.size.links
     stay_disabled, position = breeder.rules.stay_disabled_rate, 0
+    state, matches = breeder.stream.state, 0
     for link in draft.links[: draft.size.links]:
         while position < len(other) and other[np.uint64(position)].innovation < link.innovation:
             position += 1
@@ -27,13 +29,15 @@ def cross(draft: Draft, other: np.ndarray, breeder: Breeder) -> bool:
             continue
         match, position = other[np.uint64(position)], position + 1
         alike &= match.weight == link.weight
-        # Arithmetic stands in for branches, which would be mispredicted at every other gene.
-        pick, luck = two_uniforms(breeder.stream)
+        # Branches here would be mispredicted at every other gene.
+        (pick, luck), matches = ahead(state, matches), matches + 1
         theirs = pick < 0.5
-        share = 0.5 if averaging else 1.0 - np.floor(2.0 * pick)
-        link.weight = (1.0 - share) * link.weight + share * match.weight
-        inherited = averaging | (theirs & match.enabled) | (~theirs & link.enabled)
-        link.enabled = inherited & ((link.enabled & match.enabled) | (luck >= stay_disabled))
+        mean = 0.5 * link.weight + 0.5 * match.weight
+        link.weight = mean if averaging else where(theirs, match.weight, link.weight)
+        if not (link.enabled & match.enabled):
+            inherited = averaging | (theirs & match.enabled) | (~theirs & link.enabled)
+            link.enabled = inherited & (luck >= stay_disabled)
+    skip(breeder.stream, matches)
     return alike
 
 

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from neatcore.evolution.randomness import below, chance, two_uniforms, uniform
+from neatcore.evolution.randomness import ahead, below, chance, skip, uniform
 from neatcore.genome.editing import (
     Draft,
     delete_link,
@@ -33,22 +33,33 @@ class Breeder(NamedTuple):
 
 
 @inlined
+def _vary(
+    links: np.ndarray, perturb: float, replace: float, power: float, limit: float, stream: Any
+) -> None:
+    state = stream.state
+    for index, link in enumerate(links):
+        draw, noise = ahead(state, index)
+        kept, changed = (draw < perturb) | (draw >= perturb + replace), draw < perturb + replace
+        weight = link.weight * kept + (2.0 * noise - 1.0) * power * changed
+        link.weight = min(max(weight, -limit), limit)
+    skip(stream, len(links))
+
+
+@inlined
 def mutate_weights(draft: Draft, breeder: Breeder) -> None:
     rules, count = breeder.rules, draft.size.links
     perturb_all = chance(breeder.stream, rules.perturb_all_rate)
     power = rules.weight_power
     if rules.weight_power_span > 1:
         power /= rules.weight_power_span ** uniform(breeder.stream)
-    for index in range(count):
-        perturb, replace = rules.perturb_rate, rules.replace_rate
-        if perturb_all:
-            # The newest genes of a large genome have had least time to settle.
-            perturb, replace = (0.5, 0.2) if count >= 10 and index > 0.8 * count else (1.0, 0.0)
-        draw, noise = two_uniforms(breeder.stream)
-        kept, changed = (draw < perturb) | (draw >= perturb + replace), draw < perturb + replace
-        link = draft.links[index]
-        weight = link.weight * kept + (2.0 * noise - 1.0) * power * changed
-        link.weight = min(max(weight, -rules.weight_limit), rules.weight_limit)
+    links, limit = draft.links[:count], rules.weight_limit
+    if not perturb_all:
+        _vary(links, rules.perturb_rate, rules.replace_rate, power, limit, breeder.stream)
+        return
+    # The newest genes of a large genome have had least time to settle.
+    settled = int(0.8 * count) + 1 if count >= 10 else count
+    _vary(links[:settled], 1.0, 0.0, power, limit, breeder.stream)
+    _vary(links[settled:], 0.5, 0.2, power, limit, breeder.stream)
 
 
 @helper
@@ -71,7 +82,9 @@ def add_node(draft: Draft, breeder: Breeder) -> None:
     if index < 0:
         return
     link, tally = draft.links[index], breeder.tally
-    change = look_up(breeder.ledger, np.int64(NEW_NODE), link.innovation, np.int64(0))
+    change = look_up(
+        breeder.ledger, tally.generation, np.int64(NEW_NODE), link.innovation, np.int64(0)
+    )
     if change.number == 0:
         change.number, change.node = tally.next_innovation, tally.next_node
         tally.next_innovation += 2
@@ -97,7 +110,8 @@ def add_link(draft: Draft, breeder: Breeder) -> None:
         if (is_output(draft, source) or closes_loop(draft, source, target)) != recurrent:
             continue
         kind = NEW_RECURRENT_LINK if recurrent else NEW_LINK
-        change = look_up(breeder.ledger, kind, node_id(draft, source), node_id(draft, target))
+        ends = node_id(draft, source), node_id(draft, target)
+        change = look_up(breeder.ledger, tally.generation, kind, *ends)
         if change.number == 0:
             change.number, change.weight = tally.next_innovation, 2.0 * uniform(stream) - 1.0
             tally.next_innovation += 1

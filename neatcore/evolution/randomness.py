@@ -25,11 +25,26 @@ def start_stream(stream: Any, key: int, generation: int, offspring: int) -> None
 
 
 @inlined
+def ahead(state: np.uint64, draws: int) -> tuple[float, float]:
+    """What `two_uniforms` would give after this many draws from a stream in `state`.
+
+    A loop over genes draws this way and then calls `skip`, which keeps the state in a register.
+    """
+    bits = _mix(state + np.uint64(draws + 1) * _GAMMA)
+    return np.uint32(bits >> np.uint64(32)) * 2.0**-32, np.uint32(bits) * 2.0**-32
+
+
+@inlined
+def skip(stream: Any, draws: int) -> None:
+    stream.state += np.uint64(draws) * _GAMMA
+
+
+@inlined
 def two_uniforms(stream: Any) -> tuple[float, float]:
     """Two numbers in [0, 1) for the price of one, with 32 bits each."""
-    stream.state += _GAMMA
-    bits = _mix(stream.state)
-    return np.uint32(bits >> np.uint64(32)) * 2.0**-32, np.uint32(bits) * 2.0**-32
+    drawn = ahead(stream.state, 0)
+    skip(stream, 1)
+    return drawn
 
 
 @inlined

@@ -4,59 +4,25 @@ import math
 
 import numpy as np
 
+from neatcore.evolution.sorting import best_first
 from neatcore.evolution.state import Ranking
 from neatcore.genome.population import Population, links_of
 from neatcore.jit import frequent, helper, inlined
 
 
-def rank(
-    fitness: np.ndarray, sign: float, species: np.ndarray, membership: np.ndarray, tally: np.ndarray
-) -> Ranking:
-    """`sign` is -1 where lower fitness is better. Ties keep their order of birth.
-
-    `fitness` is overwritten.
-    """
-    ranked, standing = np.empty(len(fitness), np.int64), np.empty(len(species), np.int64)
-    ranking = Ranking(fitness, species, ranked, standing)
-    _rank(ranking, sign, fitness.argsort(), np.empty_like(ranked), membership, tally)
-    return ranking
-
-
-@helper
-def _best_first(ranking: Ranking, sign: float, ascending: np.ndarray, order: np.ndarray) -> int:
-    """Turn fitness into merit and fill `order`. Returns how many are finite.
-
-    `ascending` comes from NumPy's quickest sort, which leaves ties in any order.
-    """
-    merit, tie_start = ranking.merit, ranking.ranked
-    start, finite, previous = 0, 0, np.nan
-    for place in range(len(merit)):
-        index = ascending[len(merit) - 1 - place if sign > 0 else place]
-        merit[index] = merit[index] * sign if math.isfinite(merit[index]) else -np.inf
-        if merit[index] > -np.inf:
-            start = start if merit[index] == previous else finite
-            tie_start[index], finite, previous = start, finite + 1, merit[index]
-    taken = ascending
-    for place in range(len(taken)):
-        taken[place] = 0
-    for index in range(len(merit)):
-        start = tie_start[index] if merit[index] > -np.inf else finite
-        order[start + taken[start]] = index
-        taken[start] += 1
-    return finite
-
-
 @frequent
-def _rank(
-    ranking: Ranking,
-    sign: float,
-    ascending: np.ndarray,
-    order: np.ndarray,
-    membership: np.ndarray,
-    tallies: np.ndarray,
-) -> None:
-    finite = _best_first(ranking, sign, ascending, order)
-    merit, tally, first = ranking.merit, tallies[0], 0
+def rank(
+    ranking: Ranking, sign: float, order: np.ndarray, membership: np.ndarray, tallies: np.ndarray
+) -> int:
+    """Fill `order` and `ranking`, whose merit is still fitness. Ties keep their order of birth.
+
+    `sign` is -1 where lower fitness is better. Returns the best genome.
+    """
+    merit, tally, first, finite = ranking.merit, tallies[0], 0, 0
+    for index in range(len(merit)):
+        merit[index] = merit[index] * sign if math.isfinite(merit[index]) else -np.inf
+        finite += merit[index] > -np.inf
+    best_first(merit, order, ranking.ranked)
     for niche in ranking.species:
         niche.first, first, niche.size, niche.share = first, first + niche.size, 0, 0.0
     # Sharing needs fitness of at least 0. Scaling keeps huge values from overflowing the sums.
@@ -79,6 +45,7 @@ def _rank(
     if merit[order[0]] > tally.record:
         tally.record, tally.waiting_since = merit[order[0]], tally.generation
     tally.evaluations += len(merit)
+    return order[0]
 
 
 @frequent
@@ -133,11 +100,13 @@ def describe(
     ranking: Ranking,
     sign: float,
     tallies: np.ndarray,
-    summary: np.ndarray,
-    rows: np.ndarray,
+    generations: np.ndarray,
+    at: int,
+    species: np.ndarray,
+    first: int,
 ) -> None:
-    """Fill the generation's one `summary` row and its species' `rows`; see `neatcore.history`."""
-    tally, row = tallies[0], summary[0]
+    """Fill `generations[at]`, and `species` from `first` on; see `neatcore.history`."""
+    tally, row, rows = tallies[0], generations[at], species[first : first + len(ranking.species)]
     merit, size, scale = ranking.merit, len(ranking.merit), _magnitude(ranking.merit)
     for place in range(len(rows)):
         niche, entry = ranking.species[place], rows[place]

@@ -17,46 +17,49 @@ from neatcore.evolution.randomness import STREAM, chance, start_stream
 from neatcore.evolution.selection import CHILD, MATING, MERGED, MUTANT, REFOCUSED, select
 from neatcore.evolution.state import Controls, Ranking
 from neatcore.genome.editing import EXTENT, Draft
-from neatcore.genome.innovation import clear, new_ledger
+from neatcore.genome.innovation import new_ledger
 from neatcore.genome.population import LINK, NODE, Population, links_of, nodes_of
 from neatcore.jit import frequent, inlined
 
 REFOCUSED_LINK_RATE = 0.2
+_HEADROOM = 2  # Room that is never written takes no memory.
 
 
-class Nursery(NamedTuple):
-    """Scratch, which serves every generation of one size."""
-
+class _Scratch(NamedTuple):
     matings: np.ndarray
     stream: np.ndarray
     ledger: np.ndarray
     extent: np.ndarray
 
-    @classmethod
-    def of(cls, offspring: int) -> Nursery:
-        matings, ledger = np.empty(offspring, MATING), new_ledger(offspring)
-        return cls(matings, np.empty(1, STREAM), ledger, np.empty(1, EXTENT))
 
+class Nursery:
+    """Breeds generations of one size. Each is overwritten by the next but one."""
 
-def reproduce(
-    parents: Population, ranking: Ranking, controls: Controls, nursery: Nursery
-) -> Population:
-    """As many offspring as the nursery is for."""
-    size, sensors, outputs = len(nursery.matings), parents.sensors, parents.outputs
-    links, nodes, most_nodes = _plan(parents, ranking, controls, nursery.stream, nursery.matings)
-    room = Population(
-        np.empty(links + size * MOST_NEW_LINKS, LINK),
-        np.empty(nodes + size * MOST_NEW_NODES, NODE),
-        np.zeros(size + 1, np.int64),
-        np.zeros(size + 1, np.int64),
-        sensors,
-        outputs,
-    )
-    marks = np.empty(sensors + most_nodes + MOST_NEW_NODES, np.int64)
-    links, nodes = _breed(parents, controls, nursery, marks, room)
-    return Population(
-        room.links[:links], room.nodes[:nodes], room.link_start, room.node_start, sensors, outputs
-    )
+    def __init__(self, size: int, like: Population) -> None:
+        self.size = size
+        matings, ledger = np.empty(size, MATING), new_ledger(size)
+        self._scratch = _Scratch(matings, np.empty(1, STREAM), ledger, np.empty(1, EXTENT))
+        self._room = self._other_room = self._new_room(0, 0, like)
+        self._marks = np.empty(0, np.int64)
+
+    def _new_room(self, links: int, nodes: int, like: Population) -> Population:
+        return like._replace(
+            links=np.empty(links * _HEADROOM, LINK),
+            nodes=np.empty(nodes * _HEADROOM, NODE),
+            link_start=np.zeros(self.size + 1, np.int64),
+            node_start=np.zeros(self.size + 1, np.int64),
+        )
+
+    def reproduce(self, parents: Population, ranking: Ranking, controls: Controls) -> Population:
+        scratch, room = self._scratch, self._other_room
+        links, nodes, slots = _plan(parents, ranking, controls, scratch.stream, scratch.matings)
+        if links > len(room.links) or nodes > len(room.nodes):
+            room = self._new_room(links, nodes, parents)
+        if slots > len(self._marks):
+            self._marks = np.empty(2 * slots, np.int64)
+        self._room, self._other_room = room, self._room
+        links, nodes = _breed(parents, controls, scratch, self._marks, room)
+        return Population(room.links[:links], room.nodes[:nodes], *room[2:])
 
 
 @frequent
@@ -67,7 +70,7 @@ def _plan(
     stream: np.ndarray,
     matings: np.ndarray,
 ) -> tuple[int, int, int]:
-    """Choose the parents. Returns the links and nodes inherited, and the most nodes of any one."""
+    """Choose the parents. Returns room enough for all links, all nodes, and any one's slots."""
     select(parents, ranking, controls.rules[0], controls.tally[0], stream[0], matings)
     links = nodes = most_nodes = 0
     for mating in matings:
@@ -77,7 +80,8 @@ def _plan(
             own += len(nodes_of(parents, mating.other))
             links += len(links_of(parents, mating.other))
         nodes, most_nodes = nodes + own, max(most_nodes, own)
-    return links, nodes, most_nodes
+    links, nodes = links + len(matings) * MOST_NEW_LINKS, nodes + len(matings) * MOST_NEW_NODES
+    return links, nodes, parents.sensors + most_nodes + MOST_NEW_NODES
 
 
 @inlined
@@ -92,13 +96,12 @@ def _inherit(draft: Draft, parents: Population, parent: int) -> None:
 
 @frequent
 def _breed(
-    parents: Population, controls: Controls, nursery: Nursery, marks: np.ndarray, room: Population
+    parents: Population, controls: Controls, scratch: _Scratch, marks: np.ndarray, room: Population
 ) -> tuple[int, int]:
-    rules, stream, count = controls.rules[0], nursery.stream[0], nursery.extent[0]
-    breeder = Breeder(rules, controls.tally[0], stream, nursery.ledger)
-    clear(nursery.ledger)
+    rules, stream, count = controls.rules[0], scratch.stream[0], scratch.extent[0]
+    breeder = Breeder(rules, controls.tally[0], stream, scratch.ledger)
     links = nodes = 0
-    for index, mating in enumerate(nursery.matings):
+    for index, mating in enumerate(scratch.matings):
         start_stream(stream, breeder.tally.key, breeder.tally.generation, index)
         draft = Draft(
             room.links[links:], room.nodes[nodes:], count, room.sensors, room.outputs, marks

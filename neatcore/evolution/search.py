@@ -9,16 +9,16 @@ from numpy.typing import ArrayLike
 from pydantic import BaseModel, NonNegativeInt
 
 from neatcore.champion import Champion
+from neatcore.evolution.logbook import Logbook
 from neatcore.evolution.ranking import describe, rank, species_of
 from neatcore.evolution.refinement import Gradient, refine_offspring
-from neatcore.evolution.reproduction import Nursery, reproduce
+from neatcore.evolution.reproduction import Nursery
 from neatcore.evolution.searches import WeightSearches
 from neatcore.evolution.speciation import speciate
 from neatcore.evolution.start import first_generation
-from neatcore.evolution.state import NICHE, Controls, Ranking
+from neatcore.evolution.state import NICHE, Controls, Ranking, Roll
 from neatcore.feasibility import conflicts
 from neatcore.genome.population import Population
-from neatcore.history import GENERATION, SPECIES
 from neatcore.interface import Interface, Side
 from neatcore.methods import DEFAULT_METHOD, METHODS
 from neatcore.network.network import Networks
@@ -62,12 +62,17 @@ class Search:
         self.tally["record"] = -np.inf
         self.ranking = Ranking(np.empty(0), np.empty(0, NICHE), *np.empty((2, 0), np.int64))
         self._searches = WeightSearches(settings, self.population.genome(0))
-        self._nursery = Nursery.of(0)
-        self._evaluations = self._controls.tally["evaluations"]  # A view, quicker to read.
+        self._nursery: Nursery | None = None
+        self._roll = Roll.of(0, 0)
+        # Views of single fields are several times as quick.
+        self._evaluations = self._controls.tally["evaluations"]
+        self._generation = self._controls.tally["generation"]
         self.key = int(self.tally["key"])
         self.generation = 0
         """How many generations have been asked for."""
-        self._asked: tuple[np.ndarray, np.ndarray] | None = None
+        self._asked: int | None = None
+        """The number of species, while a generation awaits its fitness."""
+        self._best = 0
 
     @classmethod
     def create(
@@ -118,9 +123,9 @@ class Search:
         return Population.chain(parts) if len(parts) > 1 else parts[0]
 
     def _bred(self, count: int) -> Population:
-        if len(self._nursery.matings) != count:
-            self._nursery = Nursery.of(count)
-        return reproduce(self.population, self.ranking, self._controls, self._nursery)
+        if not self._nursery or self._nursery.size != count:
+            self._nursery = Nursery(count, self.population)
+        return self._nursery.reproduce(self.population, self.ranking, self._controls)
 
     def _refined(self, gradient: Gradient, reserve: int) -> Population:
         settings = self.settings
@@ -134,6 +139,12 @@ class Search:
     def _random(self) -> np.random.Generator:
         return np.random.default_rng([self.key, self.generation, self.evaluations])
 
+    def _speciate(self, parents: Population) -> int:
+        population, before, roll = self.population, self.ranking.species, self._roll
+        if len(roll.membership) != population.size:
+            roll = self._roll = Roll.of(population.size, len(before))
+        return speciate(population, parents, before, self._controls, roll.species, roll.membership)
+
     def ask(self, gradient: Gradient | None = None, reserve: int = 0) -> Networks:
         """The next generation. A table's `gradient` may use the budget but for `reserve`."""
         if self._asked is not None:
@@ -141,10 +152,10 @@ class Search:
         parents = self.population
         if self.generation:
             self.population = self._offspring()
-        self.tally["generation"] = self.generation = self.generation + 1
+        self._generation[0] = self.generation = self.generation + 1
         if gradient and self.settings.gradient_passes:
             self.population = self._refined(gradient, reserve)
-        self._asked = speciate(self.population, parents, self.ranking.species, self._controls)
+        self._asked = self._speciate(parents)
         recurrent = self.settings.network == "recurrent"
         return Networks(build_programs(self.population, self.interface.bias, recurrent))
 
@@ -152,20 +163,24 @@ class Search:
         """One number for each network, in order. NaN and infinities rank last."""
         if self._asked is None:
             raise RuntimeError("Call ask() before tell().")
-        scores = np.array(fitness, np.float64)
-        if scores.shape != (self.population.size,):
+        scores, roll, count = np.array(fitness, np.float64), self._roll, self._asked
+        if scores.shape != roll.order.shape:
             raise ValueError(
                 f"Expected one fitness for each of {self.population.size} networks, "
                 f"not an array of shape {scores.shape}."
             )
-        self.ranking = rank(scores, self.sign, *self._asked, self._controls.tally)
+        self.ranking = Ranking(scores, roll.species[:count], roll.ranked, roll.standing[:count])
+        self._best = rank(
+            self.ranking, self.sign, roll.order, roll.membership, self._controls.tally
+        )
         if self.settings.weight_search_share:
             self._searches.learn(self.ranking.merit)
         self._asked = None
 
     @property
     def best_index(self) -> int:
-        return int(self._scored().merit.argmax())
+        self._scored()
+        return self._best
 
     @property
     def best(self) -> Champion:
@@ -188,12 +203,14 @@ class Search:
             task=task,
         )
 
-    def describe(self) -> tuple[np.ndarray, np.ndarray]:
-        """The last generation's GENERATION row and SPECIES rows."""
-        ranking = self._scored()
-        row, rows = np.empty(1, GENERATION), np.empty(len(ranking.species), SPECIES)
-        describe(self.population, ranking, self.sign, self._controls.tally, row, rows)
-        return row, rows
+    def describe(self, log: Logbook) -> None:
+        """Write the rows of the generation last told."""
+        ranking, tally = self._scored(), self._controls.tally
+        log.make_room(len(ranking.species))
+        rows = log.generations, log.written, log.species, log.species_written
+        describe(self.population, ranking, self.sign, tally, *rows)
+        log.written += 1
+        log.species_written += len(ranking.species)
 
     def _scored(self) -> Ranking:
         if self._asked is not None or not self.generation:
@@ -217,4 +234,6 @@ class Search:
         genes: dict[str, Any] = {name: state[name] for name in Population._fields[:4]}
         self.population = self.population._replace(**genes)
         self.ranking = Ranking(*(state[name] for name in Ranking._fields))
+        self._nursery, self._roll = None, Roll.of(0, 0)
+        self._best = int(self.ranking.merit.argmax())
         self._searches.load(state)

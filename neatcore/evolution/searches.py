@@ -25,13 +25,12 @@ class WeightSearches:
         self.origin = origin
         """A genome of the first generation, to which a restart returns."""
         self.running: list[WeightSearch] = []
-        self.stalls = 0
+        self._count_stalls(0)
         self._drawn: list[np.ndarray] = []
 
-    @property
-    def population_size(self) -> int:
-        growth = min(1 + _GROWTH_PER_STALL * self.stalls, self.settings.population_growth)
-        return round(self.settings.population_size * growth)
+    def _count_stalls(self, stalls: int) -> None:
+        growth = min(1 + _GROWTH_PER_STALL * stalls, self.settings.population_growth)
+        self.stalls, self.population_size = stalls, round(self.settings.population_size * growth)
 
     def draw(
         self, parents: Population, ranking: Ranking, tally: Any, random: np.random.Generator
@@ -77,7 +76,7 @@ class WeightSearches:
         for search, noise in zip(self.running, self._drawn, strict=True):
             search.learn(noise, merit[first : first + len(noise)], self.settings)
             first += len(noise)
-            self.stalls += search.stalled
+            self._count_stalls(self.stalls + search.stalled)
         self.running = [search for search in self.running if not search.stalled]
 
     def state(self) -> dict[str, np.ndarray]:
@@ -88,7 +87,8 @@ class WeightSearches:
         return state
 
     def load(self, state: Mapping[str, np.ndarray]) -> None:
-        count, self.stalls = state["searches"].tolist()
+        count, stalls = state["searches"].tolist()
+        self._count_stalls(stalls)
         self.origin = Genome(state["origin_links"], state["origin_nodes"])
         self.running = []
         for index in range(count if self.settings.weight_search_share else 0):

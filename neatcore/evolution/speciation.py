@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from neatcore.evolution.state import NICHE, Controls
+from neatcore.evolution.state import Controls
 from neatcore.genome.population import Population, links_of
 from neatcore.jit import frequent, inlined
 
@@ -55,21 +55,8 @@ def _count_bits(bits: np.uint64) -> int:
     return count
 
 
-def speciate(
-    population: Population, parents: Population, before: np.ndarray, controls: Controls
-) -> tuple[np.ndarray, np.ndarray]:
-    """The living species, and each genome's index among them.
-
-    `before` holds the species of `parents`, whose champions represent them.
-    """
-    species = np.empty(len(before) + population.size, NICHE)
-    membership = np.empty(population.size, np.int64)
-    count = _speciate(population, parents, before, controls, species, membership)
-    return species[:count], membership
-
-
 @frequent
-def _speciate(
+def speciate(
     population: Population,
     parents: Population,
     before: np.ndarray,
@@ -77,6 +64,11 @@ def _speciate(
     species: np.ndarray,
     membership: np.ndarray,
 ) -> int:
+    """Put the living species first in `species`, and return how many they are.
+
+    `before` holds the species of `parents`, whose champions represent them. It may be the start of
+    `species` itself.
+    """
     rules, tally, count = controls.rules[0], controls.tally[0], len(before)
     for place in range(count):
         species[place] = before[place]

@@ -53,6 +53,23 @@ class Ranking(NamedTuple):
     """The species' indices, best first."""
 
 
+class Roll(NamedTuple):
+    """Room to sort a generation into species and rank it. It serves every one of that size."""
+
+    species: np.ndarray
+    membership: np.ndarray
+    """Each genome's index among the species."""
+    order: np.ndarray
+    """The genomes, best first."""
+    ranked: np.ndarray
+    standing: np.ndarray
+
+    @classmethod
+    def of(cls, size: int, species: int) -> Roll:
+        """Each genome may found a species, beside as many as the last generation had."""
+        return cls(np.empty(max(species, size) + size, NICHE), *np.empty((4, size), np.int64))
+
+
 RULES = np.dtype(
     [
         (name, np.float64 if field.annotation is float else np.int64)

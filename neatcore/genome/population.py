@@ -1,6 +1,7 @@
 """Genes, and a population of genomes packed end to end."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -56,8 +57,8 @@ class Population(NamedTuple):
         return cls(
             join([genome.links for genome in genomes], LINK),
             join([genome.nodes for genome in genomes], NODE),
-            np.cumsum([0, *(len(genome.links) for genome in genomes)]),
-            np.cumsum([0, *(len(genome.nodes) for genome in genomes)]),
+            _starts(genome.links for genome in genomes),
+            _starts(genome.nodes for genome in genomes),
             sensors,
             outputs,
         )
@@ -75,6 +76,10 @@ class Population(NamedTuple):
         links, nodes, link_start, node_start, *_ = zip(*parts, strict=True)
         genes = join(links, LINK), join(nodes, NODE)
         return cls(*genes, starts(link_start), starts(node_start), *parts[0][4:])
+
+
+def _starts(genes: Iterable[np.ndarray]) -> np.ndarray:
+    return np.array([*accumulate(map(len, genes), initial=0)], np.int64)
 
 
 @expanded

@@ -40,7 +40,7 @@ def build_programs(population: Population, bias: float, recurrent: bool) -> Prog
     neurons, edges = np.empty(len(population.nodes), NEURON), np.empty(len(population.links), EDGE)
     outputs = np.empty((population.size, population.outputs), np.uint32)
     largest = _build(population, neurons, edges, outputs, recurrent)
-    start, sensors = population.node_start, population.sensors
+    start, sensors = population.node_start.copy(), population.sensors
     return Programs(neurons, edges, start, outputs, sensors, bias, recurrent, *largest)
 
 

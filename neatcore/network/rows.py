@@ -1,6 +1,7 @@
 """Feed-forward networks over a block of rows at once, in single precision, forward and back.
 
-`values` and `slopes` have one row for each slot and one column for each row of the table.
+`values` and `slopes` have one row for each slot and one column for each row of the table. The
+number of columns is even.
 """
 
 from typing import Any
@@ -43,8 +44,11 @@ def _activate(activation: int, total: np.ndarray, value: np.ndarray) -> None:
     if activation <= TANH:
         # The logistic function is (tanh(x / 2) + 1) / 2.
         gain, scale = (_SLOPE / f32(2), f32(0.5)) if activation == SIGMOID else (f32(1), f32(1))
-        for row in range(len(total)):
-            value[row] = fma(scale, tanh32(gain * total[row]), f32(1) - scale)
+        half = np.uint64(len(total) // 2)
+        for row in range(half):  # Two at a time, or each step would wait for the one before.
+            low, high = tanh32(gain * total[row]), tanh32(gain * total[half + row])
+            value[row] = fma(scale, low, f32(1) - scale)
+            value[half + row] = fma(scale, high, f32(1) - scale)
     elif activation == GAUSS:
         for row in range(len(total)):
             value[row] = exp32(-total[row] * total[row])

@@ -1,5 +1,6 @@
 """Losses of whole populations over a table, and their gradients."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -38,7 +39,7 @@ class Desk(NamedTuple):
 
 def _aligned_zeros(*shape: int) -> np.ndarray:
     """Vector loads that straddle two cache lines are slower."""
-    size = int(np.prod(shape))
+    size = math.prod(shape)
     memory = np.zeros(size + 16, f32)
     return memory[-memory.ctypes.data % 64 // 4 :][:size].reshape(shape)
 
@@ -168,6 +169,22 @@ def add_losses(
                 loss, wrong = _block_loss(programs, first + network, blocks, block, kind, desk)
                 sums[share, network, 0] += loss
                 sums[share, network, 1] += wrong
+
+
+@frequent
+def to_fitness(
+    sums: np.ndarray, blocks: Blocks, kind: int, fitness: np.ndarray, passed: np.ndarray
+) -> None:
+    """From the sums of `add_losses`. For LOG, this gives the logarithm of the fitness."""
+    for network in range(len(fitness)):
+        loss = wrong = 0.0
+        for share in sums:
+            loss, wrong = loss + share[network, 0], wrong + share[network, 1]
+        passed[network] = wrong == 0
+        if kind == ABSOLUTE:
+            fitness[network] = (blocks.examples * blocks.targets.shape[1] - loss) ** 2
+        else:
+            fitness[network] = (kind == SQUARED) - loss / blocks.examples
 
 
 @helper

@@ -106,11 +106,11 @@ class SupervisedTask(Task):
         pieces = 1 if threads == 1 else _PIECES_PER_THREAD * threads
         by_rows, by_networks = _spans(shares, pieces), _spans(len(networks), -(-pieces // shares))
         share_out(score, product(by_rows, by_networks), threads)
-        (loss, wrong), examples = sums.sum(axis=0).T, blocks.examples
+        fitness, passed = np.empty(len(networks)), np.empty(len(networks), bool)
+        losses.to_fitness(sums, blocks, self._kind, fitness, passed)
         if self._kind == losses.ABSOLUTE:
-            return Scores((examples * len(self.interface.outputs) - loss) ** 2, wrong == 0)
-        mean = loss / examples
-        return Scores(np.exp(-mean) if self._kind == losses.LOG else 1 - mean)
+            return Scores(fitness, passed)
+        return Scores(np.exp(fitness) if self._kind == losses.LOG else fitness)
 
     def evaluate(self, networks: Networks, seed: int) -> Scores:
         return self._score(networks.programs, range(len(networks)), self._training)

@@ -7,6 +7,7 @@ import numpy as np
 
 from neatcore import Networks, Run, Search, Spec
 from neatcore.activations import ACTIVATIONS
+from neatcore.evolution.logbook import Logbook
 from neatcore.genome.population import LINK, NODE, Genome, Population
 from neatcore.network.program import build_programs
 from tests.neatcore.reference import Gene, Genotype
@@ -105,6 +106,12 @@ def offspring(parents, fitness=None, size=400, **settings):
 
 def share(flags):
     return float(np.mean(list(flags)))
+
+
+def described(search):
+    """The last generation's GENERATION row and SPECIES rows."""
+    search.describe(log := Logbook())
+    return log.take()
 
 
 def species_of(search):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from neatcore import METHODS, Run, Search
-from tests.neatcore.specimens import plan, unpack
+from tests.neatcore.specimens import described, plan, unpack
 
 SMALL_POPULATION = {
     "population_size": 150,
@@ -81,7 +81,7 @@ def generations(method, count, **settings):
     random = np.random.default_rng(0)
     for _ in range(count):
         search.tell(random.integers(1, 4, len(search.ask())))
-        yield unpack(search.population), len(search.describe()[1])
+        yield unpack(search.population), len(described(search)[1])
 
 
 @pytest.mark.parametrize("memory", [False, True])

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from neatcore import METHODS, Search, SpecError
-from tests.neatcore.specimens import RESTLESS, species_of, unpack
+from neatcore.evolution.logbook import Logbook
+from tests.neatcore.specimens import RESTLESS, described, species_of, unpack
 
 
 def small(**arguments):
@@ -17,7 +18,7 @@ def test_tell_before_ask_is_refused():
 def test_calls_out_of_order_are_refused_and_change_nothing():
     search, undisturbed = small(), small()
     search.ask()
-    for call in (search.ask, search.describe, search.state, lambda: search.best):
+    for call in (search.ask, lambda: described(search), search.state, lambda: search.best):
         with pytest.raises(RuntimeError, match=r"Call tell\(\)"):
             call()
     for wrong in ([1, 2, 3], [[1], [2], [3], [4]], 1):
@@ -49,12 +50,46 @@ def test_ties_keep_their_order_of_birth(minimise, values):
     assert search.ranking.ranked.tolist() == loss.argsort(kind="stable").tolist()
 
 
+@pytest.mark.parametrize("size", [2, 63, 64, 65, 128, 129, 193, 1000])
+def test_a_population_of_any_size_is_ranked_in_order(size):
+    search = small(population_size=size, speciation=False)
+    fitness = np.random.default_rng(size).normal(size=size).round(1)
+    search.ask()
+    search.tell(fitness)
+    assert search.ranking.ranked.tolist() == (-fitness).argsort(kind="stable").tolist()
+    assert search.best_index == fitness.argmax()
+
+
+def test_a_logbook_keeps_every_row_as_it_grows_and_leaves_those_taken_alone():
+    search, log, expected = small(population_size=40, compatibility_threshold=1e-9), Logbook(), []
+    for _ in range(300):
+        search.tell(range(len(search.ask())))
+        search.describe(log)
+        expected.append(described(search))
+    taken = log.take()
+    search.describe(log)
+    for rows, parts in zip(taken, zip(*expected, strict=True), strict=True):
+        assert rows.tobytes() == np.concatenate(parts).tobytes()
+    assert len(taken[1]) > len(Logbook().species)
+    assert len(log.take()[0]) == 1
+
+
+def test_two_copies_of_a_recurrent_champion_have_memories_of_their_own():
+    search = small(memory=True, initial_self_links=True)
+    search.tell(range(len(search.ask())))
+    snapshot = search.snapshot(0)
+    used = snapshot.champion()
+    first, second = used.predict([0.1, 0.1]), used.predict([0.1, 0.1])
+    assert first != second
+    assert snapshot.champion().predict([0.1, 0.1]) == first
+
+
 @pytest.mark.parametrize("minimise", [False, True])
 def test_non_finite_fitness_ranks_last_and_is_counted(minimise):
     search = small(minimise=minimise, survival_fraction=0, add_node_rate=0, weight_mutation_rate=0)
     search.ask()
     search.tell([np.nan, np.inf, -7, -np.inf])
-    [row], survivor = search.describe()[0], unpack(search.population)[2]
+    [row], survivor = described(search)[0], unpack(search.population)[2]
     assert (search.best_index, search.best.fitness) == (2, -7)
     assert (row["non_finite"], row["best"], row["mean"], row["std"]) == (3, -7, -7, 0)
     search.ask()
@@ -80,7 +115,7 @@ def test_history_rows_describe_the_generation(minimise):
     for _ in range(8):
         told.append(fitness := random.normal(1e6, 1, len(search.ask())))
         search.tell(fitness)
-    ([row], species), homes = search.describe(), np.array(species_of(search))
+    ([row], species), homes = described(search), np.array(species_of(search))
     hidden, links = np.array(
         [(len(g.hidden_ids), sum(g.switches)) for g in unpack(search.population)]
     ).T
@@ -148,4 +183,4 @@ def test_the_adaptive_method_takes_the_largest_fitness_without_overflow():
     search = Search.create(2, 1, method="adaptive")
     for _ in range(3):
         search.tell(np.full(len(search.ask()), 1.7e308))
-    assert search.describe()[0]["mean"] == 1.7e308
+    assert described(search)[0]["mean"] == 1.7e308

@@ -3,7 +3,15 @@ import pytest
 
 from neatcore import Search
 from tests.neatcore import reference
-from tests.neatcore.specimens import RESTLESS, genotype, search_from, species_of, tangled, unpack
+from tests.neatcore.specimens import (
+    RESTLESS,
+    described,
+    genotype,
+    search_from,
+    species_of,
+    tangled,
+    unpack,
+)
 
 COEFFICIENTS = {"excess_coefficient": 1.3, "disjoint_coefficient": 0.7, "weight_coefficient": 0.45}
 
@@ -83,5 +91,5 @@ def test_a_target_steers_the_number_of_species_from_either_side(threshold):
     )
     for _ in range(100):
         search.tell(random.random(len(search.ask())))
-        counts.append(len(search.describe()[1]))
+        counts.append(len(described(search)[1]))
     assert np.mean(counts[50:]) == pytest.approx(10, abs=3)

@@ -9,7 +9,7 @@ from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
 from neatcore import METHODS, Run, Search, Settings, SpecError
-from tests.neatcore.specimens import RESTLESS, computing_order, plan, unpack
+from tests.neatcore.specimens import RESTLESS, computing_order, described, plan, unpack
 
 PAPER_METHODS = [name for name in METHODS if name != "adaptive"]
 LANDSCAPES = {
@@ -74,7 +74,7 @@ class Inspector:
         self.meanings, self.living, self.dead = {}, {}, defaultdict(set)
 
     def inspect(self):
-        genotypes, rows = unpack(self.search.population), self.search.describe()[1]
+        genotypes, rows = unpack(self.search.population), described(self.search)[1]
         for genotype in genotypes:
             self._is_well_formed(genotype)
         assert rows["size"].min() > 0
