@@ -34,6 +34,17 @@ def many_runs(cores: int) -> tuple[float, Any]:
     return time.perf_counter() - started, [outcome.result.fitness for outcome in outcomes]
 
 
+def two_copies(plan: neatcore.RunPlan) -> Callable[[int], tuple[float, Any]]:
+    """Equal work that shares nothing: what the machine itself gains from its second core."""
+
+    def on(cores: int) -> tuple[float, Any]:
+        started = time.perf_counter()
+        outcomes = neatcore.run_batch([plan, plan], cores)
+        return time.perf_counter() - started, [outcome.result.fitness for outcome in outcomes]
+
+    return on
+
+
 def second_core() -> None:
     table = {"inputs": 50, "samples": 100_000, "stop_when_solved": False}
     poles = plans("double-pole", population_size=1000, max_generations=24, **STEADY)
@@ -44,6 +55,7 @@ def second_core() -> None:
             plans("noisy-xor", "adaptive", max_evaluations=1500, **table)[0]
         ),
         "One pole run": one_run(poles[0]),
+        "Two copies of that run": two_copies(poles[0]),
     }
     print("\n| Work | One core | Two cores | Gain | Same results |\n|---|---|---|---|---|")
     for title, work in works.items():
