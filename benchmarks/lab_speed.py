@@ -99,8 +99,9 @@ def main() -> None:
         in_the_browser(lab)
         for task in LONG_RUNS:
             for method in dict.fromkeys([neatcore.DEFAULT_METHOD, "neat"]):
-                share = share_of_speed(lab, task, method, options.seconds)
-                print(f"A long {task} run with {method} keeps {share:.0%} of its speed")
+                shares = [share_of_speed(lab, task, method, options.seconds) for _ in range(3)]
+                kept = f"{statistics.median(shares):.0%} (worst of 3: {min(shares):.0%})"
+                print(f"Speed kept by a long {task} run with {method}: {kept}")
         behind_a_backlog(lab)
 
 
